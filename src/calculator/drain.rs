@@ -1,0 +1,88 @@
+//! How fast a knocked-out creature loses torpor, and how sure that is.
+
+use serde::Serialize;
+
+use super::{Calculator, Note};
+use crate::game::{Creature, Level};
+use crate::model::{Evidence, FigureKind, Size};
+
+/// A curve carried far past its readings is kept within these multiples of the level-1 drain.
+const PLAUSIBLE_RATIO: (f64, f64) = (0.01, 1e6);
+
+/// Torpor lost per second.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Drain {
+    /// By the adopted curve.
+    pub per_second: f64,
+    /// What the evidence allows at 95%; `None` where there is none.
+    pub range: Option<Range>,
+}
+
+/// The two ends of a range.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Range {
+    /// The low end.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+}
+
+impl Drain {
+    /// The fastest that the evidence allows, which a safe plan assumes.
+    pub fn fastest(&self) -> f64 {
+        self.range.map_or(self.per_second, |range| range.high)
+    }
+
+    /// Seconds to lose `torpor`; `None` if it never does.
+    pub fn seconds_to_lose(&self, torpor: f64) -> Option<f64> {
+        (self.per_second > 0.0).then(|| torpor / self.per_second)
+    }
+
+    /// The range of those seconds.
+    pub fn range_to_lose(&self, torpor: f64) -> Option<Range> {
+        self.range
+            .filter(|range| range.low > 0.0)
+            .map(|range| Range { low: torpor / range.high, high: torpor / range.low })
+    }
+}
+
+impl Calculator<'_> {
+    /// The drain at a wild level, which may be fractional; `None` if its level-1 drain isn't known.
+    pub fn drain(&self, creature: &Creature, level: f64) -> Option<Drain> {
+        let fitted = self.constants.figure(self.game, FigureKind::TorporRate, &creature.name, creature.torpor_rate);
+        let [low, base, high] = match fitted {
+            Some(figure) => [figure.low, figure.value, figure.high],
+            None => [creature.torpor_rate?; 3],
+        };
+        let (torpor, size) = (&self.constants.of(self.game).torpor, Size::new(level, creature.torpor_gain));
+        let scaled = |ratio: f64| ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1) * self.rates.torpor_drain.get();
+        Some(Drain {
+            per_second: base * scaled(torpor.curve.at(&size)),
+            range: torpor.range(&size).map(|ends| Range { low: low * scaled(ends.0), high: high * scaled(ends.1) }),
+        })
+    }
+
+    /// What a player should know about the drain of this creature at this level.
+    pub(super) fn drain_notes(&self, creature: &Creature, level: Level) -> Vec<Note> {
+        let torpor = &self.constants.of(self.game).torpor;
+        let Some(drain) = self.drain(creature, level.get()) else { return vec![Note::DrainUnknown] };
+        if drain.per_second == 0.0 {
+            return vec![Note::NeverWakes];
+        }
+        let mut notes = self.figure_note(FigureKind::TorporRate, &creature.name, creature.torpor_rate);
+        match torpor.support.evidence {
+            Evidence::None => notes.push(Note::CurveUntested),
+            Evidence::Save => notes.push(Note::CurveFromSaves),
+            Evidence::Player | Evidence::Confirmed | Evidence::Conflict => {}
+        }
+        if torpor.support.evidence != Evidence::None && !torpor.support.covers(level.get()) {
+            notes.push(Note::NoReadingNear(level));
+        }
+        notes
+    }
+
+    /// A note that a figure was fitted, if it was.
+    pub(super) fn figure_note(&self, kind: FigureKind, owner: &str, game_data: Option<f64>) -> Vec<Note> {
+        self.constants.figure(self.game, kind, owner, game_data).cloned().map(Note::Fitted).into_iter().collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! `custom.toml`: a user's own creatures, diets and foods, and corrections to ours.
+
+use serde::Deserialize;
+use toml::{Spanned, Table};
+
+use super::{Catalog, Creature, Food, Game, names};
+use crate::error::{Error, Result, quoted};
+
+const SEE_MANUAL: &str = "See custom.toml in docs/files.md";
+/// The figures that a creature can't be planned for without.
+const ESSENTIAL: [&str; 5] = ["torpor", "torpor_gain", "affinity", "affinity_per_level", "ineffectiveness"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CustomFile {
+    #[serde(default)]
+    creature: Vec<Spanned<Table>>,
+    #[serde(default)]
+    food: Vec<Spanned<FoodEntry>>,
+}
+
+#[derive(Deserialize)]
+struct CreatureEntry {
+    name: String,
+    game: Option<Game>,
+    like: Option<String>,
+    #[serde(flatten)]
+    figures: Table,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FoodEntry {
+    name: String,
+    game: Option<Game>,
+    creature: Option<String>,
+    food_value: Option<f64>,
+    affinity: Option<f64>,
+}
+
+impl Catalog {
+    /// Applies the text of a `custom.toml`.
+    ///
+    /// ```
+    /// use tamefit::game::{Catalog, Game};
+    ///
+    /// let mut catalog = Catalog::bundled(Game::Asa);
+    /// catalog.customise("[[creature]]\nname = 'Maewing'\ndiet = 'Rex'")?;
+    /// assert!(catalog.find("Maewing")?.find_food("raw meat").is_ok());
+    /// # Ok::<(), tamefit::Error>(())
+    /// ```
+    pub fn customise(&mut self, text: &str) -> Result<()> {
+        let file: CustomFile = toml::from_str(text).map_err(|error| Error::toml(text, &error, SEE_MANUAL))?;
+        for entry in &file.creature {
+            self.set_creature(entry.get_ref()).map_err(|error| error.at_offset(text, entry.span().start))?;
+        }
+        for entry in &file.food {
+            self.set_food(entry.get_ref()).map_err(|error| error.at_offset(text, entry.span().start))?;
+        }
+        Ok(())
+    }
+
+    /// Whether an entry that names no game is about a creature that only the other game has.
+    fn belongs_elsewhere(&self, game: Option<Game>, creature: Option<&str>) -> bool {
+        let other = Game::ALL.into_iter().find(|&other| other != self.game).unwrap_or_default();
+        let only_in_other = |name: &str| self.find(name).is_err() && Self::bundled(other).find(name).is_ok();
+        game.map_or_else(|| creature.is_some_and(only_in_other), |game| game != self.game)
+    }
+
+    fn set_creature(&mut self, table: &Table) -> Result<()> {
+        let invalid = |error: toml::de::Error| Error::new(error.to_string().trim().replace('\n', " "), SEE_MANUAL);
+        let entry: CreatureEntry = table.clone().try_into().map_err(invalid)?;
+        if self.belongs_elsewhere(entry.game, Some(entry.like.as_ref().unwrap_or(&entry.name))) {
+            return Ok(());
+        }
+        let base = match (&entry.like, self.find(&entry.name)) {
+            (Some(like), _) => Creature { name: entry.name, blueprint: String::new(), ..self.find(like)?.clone() },
+            (None, Ok(known)) => known.clone(),
+            (None, Err(_)) if ESSENTIAL.iter().all(|figure| entry.figures.contains_key(*figure)) => {
+                let knockout = !entry.figures.contains_key("passive");
+                Creature { name: entry.name, knockout, ..Creature::default() }
+            }
+            (None, Err(mut unknown)) => {
+                let figures = names::list(&ESSENTIAL, "and");
+                unknown.problems[0].cause += &format!(", and a new one needs `like`, or {figures}");
+                return Err(unknown);
+            }
+        };
+        let diet = entry.figures.get("diet").and_then(|diet| diet.as_str());
+        let foods = diet.map_or(Ok(&base), |diet| self.find(diet))?.foods.clone();
+        let mut figures = Table::try_from(&base).expect("a creature is a flat table");
+        figures.extend(entry.figures);
+        let creature = Creature { foods, ..figures.try_into().map_err(invalid)? };
+        creature.validate()?;
+        self.insert(creature);
+        Ok(())
+    }
+
+    fn set_food(&mut self, entry: &FoodEntry) -> Result<()> {
+        if self.belongs_elsewhere(entry.game, entry.creature.as_deref()) {
+            return Ok(());
+        }
+        let eater = entry.creature.as_deref().map(|name| self.position(name)).transpose()?;
+        let is_meant = |food: &Food| {
+            names::same(&entry.name, food.family()) || names::position(&entry.name, [&*food.name].into_iter()).is_some()
+        };
+        let mut applied = false;
+        for (_, creature) in self.creatures.iter_mut().enumerate().filter(|(at, _)| eater.is_none_or(|e| e == *at)) {
+            let mut foods = creature.foods.to_vec();
+            if eater.is_some() && !foods.iter().any(is_meant) {
+                let name = entry.name.trim().to_owned();
+                foods.push(Food { name, food_value: 0.0, affinity: 0.0, stack: 1, unconfirmed: false });
+            }
+            // "Kibble" means the tiers that tame it, not the lower ones that it barely takes.
+            let full_affinity =
+                foods.iter().filter(|food| is_meant(food)).map(|food| food.affinity).fold(0.0, f64::max);
+            for food in foods.iter_mut().filter(|food| is_meant(food) && food.affinity == full_affinity) {
+                food.food_value = entry.food_value.unwrap_or(food.food_value);
+                food.affinity = entry.affinity.unwrap_or(food.affinity);
+                food.unconfirmed = false;
+                food.validate()?;
+                applied = true;
+            }
+            creature.foods = foods.into();
+        }
+        let cause = || format!("no {} creature eats {}", self.game, quoted(&entry.name));
+        applied.then_some(()).ok_or_else(|| Error::new(cause(), "Check the name, or say which `creature` eats it"))
+    }
+}

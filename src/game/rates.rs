@@ -1,0 +1,100 @@
+//! Server rates: those in force, and the partial settings that they are put together from.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Game, Multiplier};
+
+const SINGLE_PLAYER_TAMING_SPEED: f64 = 2.5;
+
+/// The server rates in force. The default is the official servers'.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Rates {
+    /// The factor on affinity per item.
+    pub taming_speed: Multiplier,
+    /// The factor on a wild creature's hunger.
+    pub food_drain: Multiplier,
+    /// The factor on a wild creature's torpor drain.
+    pub torpor_drain: Multiplier,
+    /// The factor on the wait between hand feeds.
+    pub passive_interval: Multiplier,
+    /// The factor on the damage that players deal.
+    pub player_damage: Multiplier,
+    /// The factor on the damage that wild creatures take.
+    pub dino_resistance: Multiplier,
+    /// The game's own factor on affinity, which patches have raised.
+    pub hidden_multiplier: Multiplier,
+}
+
+impl Rates {
+    /// The hidden multiplier in ASA, and in ASE since patch 313.5.
+    pub const HIDDEN_TODAY: f64 = 4.0;
+
+    /// The hidden multiplier in `game` on a day given as (year, month, day). `None` for ASE in
+    /// August 2020, when it changed on a day that isn't recorded.
+    pub fn hidden_multiplier_on(game: Game, date: (i16, i8, i8)) -> Option<f64> {
+        match game {
+            Game::Ase if date < (2016, 12, 23) => Some(1.0),
+            Game::Ase if date < (2020, 8, 1) => Some(2.0),
+            Game::Ase if date < (2020, 9, 1) => None,
+            _ => Some(Self::HIDDEN_TODAY),
+        }
+    }
+}
+
+impl Default for Rates {
+    fn default() -> Self {
+        Settings::default().rates()
+    }
+}
+
+/// The settings that one source gives: flags, a server's files, or a workspace's memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// Which game is played.
+    pub game: Option<Game>,
+    /// `TamingSpeedMultiplier`.
+    pub taming_speed: Option<Multiplier>,
+    /// The product of the two keys for a wild creature's hunger.
+    pub food_drain: Option<Multiplier>,
+    /// `WildDinoTorporDrainMultiplier`.
+    pub torpor_drain: Option<Multiplier>,
+    /// `PassiveTameIntervalMultiplier`.
+    pub passive_interval: Option<Multiplier>,
+    /// `PlayerDamageMultiplier`.
+    pub player_damage: Option<Multiplier>,
+    /// `DinoResistanceMultiplier`.
+    pub dino_resistance: Option<Multiplier>,
+    /// `bUseSingleplayerSettings`.
+    pub single_player: Option<bool>,
+}
+
+impl Settings {
+    /// These settings, with `fallback` wherever they are silent.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            game: self.game.or(fallback.game),
+            taming_speed: self.taming_speed.or(fallback.taming_speed),
+            food_drain: self.food_drain.or(fallback.food_drain),
+            torpor_drain: self.torpor_drain.or(fallback.torpor_drain),
+            passive_interval: self.passive_interval.or(fallback.passive_interval),
+            player_damage: self.player_damage.or(fallback.player_damage),
+            dino_resistance: self.dino_resistance.or(fallback.dino_resistance),
+            single_player: self.single_player.or(fallback.single_player),
+        }
+    }
+
+    /// The rates that result, with 1 for whatever isn't set.
+    pub fn rates(self) -> Rates {
+        let bonus = if self.single_player == Some(true) { SINGLE_PLAYER_TAMING_SPEED } else { 1.0 };
+        Rates {
+            taming_speed: self.taming_speed.unwrap_or_default().times(bonus),
+            food_drain: self.food_drain.unwrap_or_default(),
+            torpor_drain: self.torpor_drain.unwrap_or_default(),
+            passive_interval: self.passive_interval.unwrap_or_default(),
+            player_damage: self.player_damage.unwrap_or_default(),
+            dino_resistance: self.dino_resistance.unwrap_or_default(),
+            hidden_multiplier: Multiplier::ONE.times(Rates::HIDDEN_TODAY),
+        }
+    }
+}

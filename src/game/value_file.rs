@@ -1,0 +1,243 @@
+//! The shape of ARK Smart Breeding's value files, and what their figures mean in ours.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use serde::Deserialize;
+
+use super::{Creature, Food, Game, Rules, Zones, names, tables};
+use crate::error::{Error, Result};
+
+const HEALTH: usize = 0;
+const TORPOR: usize = 2;
+const FOOD: usize = 4;
+const SPEED: usize = 9;
+/// ASE spreads wild points over seven stats, whether or not the creature has them all.
+const ASE_WILD_STATS: u8 = 7;
+/// The engine's default hunger. A creature left with it, or less, isn't tamed by its appetite.
+const PLACEHOLDER_HUNGER: f64 = 0.01 * 0.05;
+/// Variants that mark a copy with placeholder figures.
+const COPIES: [&str; 7] = ["Mission", "Race", "Minion", "Boss", "Summoned", "VR", "Corrupted"];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ValueFile {
+    #[serde(default)]
+    pub version: String,
+    #[serde(rename = "mod")]
+    pub origin: Option<Mod>,
+    #[serde(default)]
+    pub species: Vec<Species>,
+    #[serde(default)]
+    taming_food_data: BTreeMap<String, Diet>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct Mod {
+    pub id: String,
+    pub tag: String,
+    pub official: bool,
+    #[serde(rename = "ASA")]
+    asa: bool,
+}
+
+/// In an overlay, only the blueprint path is certain to be there.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Species {
+    pub blueprint_path: String,
+    pub name: Option<String>,
+    #[serde(default)]
+    variants: Vec<String>,
+    full_stats_raw: Option<Vec<Option<Vec<f64>>>>,
+    taming: Option<Taming>,
+    bone_damage_adjusters: Option<BTreeMap<String, f64>>,
+    skip_wild_level_stats: Option<u32>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct Taming {
+    violent: bool,
+    non_violent: bool,
+    taming_ineffectiveness: f64,
+    affinity_needed0: f64,
+    #[serde(rename = "affinityIncreasePL")]
+    affinity_per_level: f64,
+    #[serde(rename = "torporDepletionPS0")]
+    torpor_rate: Option<f64>,
+    food_consumption_base: f64,
+    food_consumption_mult: f64,
+    wake_affinity_mult: Option<f64>,
+    wake_food_depl_mult: Option<f64>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct Diet {
+    eats: Vec<String>,
+    special_food_values: BTreeMap<String, FoodValues>,
+}
+
+#[derive(Deserialize)]
+struct FoodValues {
+    f: f64,
+    a: f64,
+    q: Option<u32>,
+    #[serde(default)]
+    u: bool,
+}
+
+#[derive(Deserialize)]
+struct UnusualTaming {
+    creature: String,
+    rules: Rules,
+    note: String,
+}
+
+#[derive(Deserialize)]
+struct Bone {
+    fragment: String,
+    zone: Option<String>,
+    only_for: Option<String>,
+}
+
+fn unusual_taming(name: &str) -> Option<&'static UnusualTaming> {
+    static ALL: LazyLock<Vec<UnusualTaming>> =
+        LazyLock::new(|| tables::rows(include_str!("../../data/unusual-taming.csv")));
+    ALL.iter().find(|row| row.creature == name || row.creature == names::species(name))
+}
+
+impl ValueFile {
+    pub fn parse(text: &str) -> Result<Self> {
+        let remedy = "Use one of ARK Smart Breeding's value files, such as a mod's from its json/values folder";
+        let file: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            Error::new(format!("this is not a value file: {error}"), remedy).at_line(error.line() as u32)
+        })?;
+        if file.species.is_empty() && file.taming_food_data.is_empty() {
+            return Err(Error::new("it holds no species and no diets", remedy));
+        }
+        Ok(file)
+    }
+
+    /// The game that it is for; diets serve both.
+    pub fn game(&self) -> Option<Game> {
+        let asa = self.origin.as_ref().is_some_and(|origin| origin.asa || origin.id == "ASA");
+        (!self.species.is_empty()).then_some(if asa { Game::Asa } else { Game::Ase })
+    }
+
+    /// Each creature's foods in `game`.
+    pub fn diets(&self, game: Game) -> BTreeMap<String, Vec<Food>> {
+        let defaults = self.taming_food_data.get("default").map(|diet| &diet.special_food_values);
+        let food = |diet: &Diet, name: &String| {
+            let values = diet.special_food_values.get(name).or_else(|| defaults?.get(name))?;
+            let in_asa_only = name.strip_suffix(" (ASA)");
+            // Plain "Kibble" is the entry for the kibbles of before 2019.
+            let obtainable = name != "Kibble" && !name.ends_with("(SpeedHack)");
+            let food = Food {
+                name: in_asa_only.unwrap_or(name).to_owned(),
+                food_value: values.f,
+                affinity: values.a,
+                stack: values.q.unwrap_or(1),
+                unconfirmed: values.u,
+            };
+            (obtainable && (in_asa_only.is_none() || game == Game::Asa) && food.validate().is_ok()).then_some(food)
+        };
+        let foods = |diet: &Diet| diet.eats.iter().filter_map(|name| food(diet, name)).collect::<Vec<_>>();
+        let diets = self.taming_food_data.iter().map(|(name, diet)| (name.clone(), foods(diet)));
+        diets.filter(|(_, foods)| !foods.is_empty()).collect()
+    }
+}
+
+impl Species {
+    /// Whether this is a creature that players can come to own, and not a copy of one.
+    pub fn is_tameable(&self) -> bool {
+        let Some((name, taming)) = self.name.as_ref().zip(self.taming.as_ref()) else { return false };
+        let copy = name.starts_with("VR ") || self.variants.iter().any(|variant| COPIES.contains(&variant.as_str()));
+        let listed = unusual_taming(name).is_some_and(|row| row.creature == *name);
+        !copy && self.stat(TORPOR).is_some() && (taming.violent || taming.non_violent || listed)
+    }
+
+    /// Of the blueprints that share a name, the plainest sorts first.
+    pub fn plainness(&self) -> (usize, usize, &str) {
+        (self.variants.len(), self.blueprint_path.len(), &self.blueprint_path)
+    }
+
+    /// `creature` with every figure that this entry gives.
+    pub fn laid_over(&self, mut creature: Creature, game: Game) -> Creature {
+        creature.blueprint.clone_from(&self.blueprint_path);
+        if self.full_stats_raw.is_some() {
+            (creature.torpor, creature.torpor_gain) = self.stat(TORPOR).unwrap_or_default();
+            (creature.health, creature.health_gain) = self.stat(HEALTH).unwrap_or_default();
+            (creature.food, creature.food_gain) = self.stat(FOOD).unwrap_or_default();
+            creature.stats_present = (0..12).filter(|&stat| self.stat(stat).is_some()).map(|stat| 1 << stat).sum();
+        }
+        if self.full_stats_raw.is_some() || self.skip_wild_level_stats.is_some() {
+            creature.wild_stats = wild_stats(game, creature.stats_present, self.skip_wild_level_stats);
+        }
+        if let Some(bones) = &self.bone_damage_adjusters {
+            creature.zones = zones(&creature.name, bones);
+        }
+        if let Some(taming) = &self.taming {
+            taming.apply_to(&mut creature);
+        }
+        creature
+    }
+
+    /// A stat's base and its gain per wild point.
+    fn stat(&self, index: usize) -> Option<(f64, f64)> {
+        match self.full_stats_raw.as_ref()?.get(index)?.as_deref()? {
+            [base, gain, ..] => Some((*base, *gain)),
+            _ => None,
+        }
+    }
+}
+
+impl Taming {
+    fn apply_to(&self, creature: &mut Creature) {
+        // The product of two short decimals, without the binary dust.
+        let hunger = (self.food_consumption_base * self.food_consumption_mult * 1e12).round() / 1e12;
+        creature.knockout = self.violent;
+        creature.passive = self.non_violent;
+        creature.torpor_rate = self.torpor_rate;
+        creature.food_rate = (hunger > PLACEHOLDER_HUNGER * 1.001).then_some(hunger);
+        creature.affinity = self.affinity_needed0;
+        creature.affinity_per_level = self.affinity_per_level;
+        creature.ineffectiveness = self.taming_ineffectiveness;
+        creature.passive_affinity = self.wake_affinity_mult;
+        creature.passive_hunger = self.wake_food_depl_mult;
+        let unusual = unusual_taming(&creature.name);
+        let feeds = [self.wake_affinity_mult, self.wake_food_depl_mult].iter().flatten().all(|&factor| factor > 0.0)
+            && self.affinity_needed0 + self.affinity_per_level > 0.0;
+        creature.note = unusual.map(|row| row.note.clone());
+        creature.rules = match unusual {
+            Some(row) => row.rules,
+            None if !feeds || creature.food_rate.is_none() => Rules::Own,
+            None => Rules::Usual,
+        };
+    }
+}
+
+/// How many stats take wild points. Every mask in ASA skips speed, so a missing one is taken to.
+pub(super) fn wild_stats(game: Game, present: u32, skipped: Option<u32>) -> u8 {
+    match game {
+        Game::Ase => ASE_WILD_STATS,
+        Game::Asa => (present & !skipped.unwrap_or(1 << SPEED) & !(1 << TORPOR)).count_ones() as u8,
+    }
+}
+
+/// Names each zone after the first bone in `data/bones.csv` that the creature has.
+fn zones(creature: &str, bones: &BTreeMap<String, f64>) -> Zones {
+    static BONES: LazyLock<Vec<Bone>> = LazyLock::new(|| tables::rows(include_str!("../../data/bones.csv")));
+    let mut unnamed: Vec<(String, f64)> = bones.iter().map(|(bone, factor)| (bone.to_lowercase(), *factor)).collect();
+    let mut zones: Vec<(String, f64)> = Vec::new();
+    for rule in BONES.iter().filter(|rule| rule.only_for.as_deref().is_none_or(|only| only == names::species(creature)))
+    {
+        let matched: Vec<_> = unnamed.extract_if(.., |(bone, _)| bone.contains(&rule.fragment)).collect();
+        let Some((zone, (_, factor))) = rule.zone.as_ref().zip(matched.last()) else { continue };
+        if !zones.iter().any(|(known, _)| known == zone) && (0.0..=1000.0).contains(factor) {
+            zones.push((zone.clone(), *factor));
+        }
+    }
+    Zones(zones)
+}

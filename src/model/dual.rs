@@ -1,0 +1,88 @@
+//! Numbers that carry their own derivatives, so that a formula written once is also its exact Jacobian.
+
+use std::{array, ops};
+
+use super::MAX_PARAMETERS;
+
+/// One slope for each parameter, and one for a creature's figure.
+const SLOPES: usize = MAX_PARAMETERS + 1;
+
+/// A value, with its derivative by each variable that it was computed from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dual {
+    /// The value.
+    pub value: f64,
+    /// The derivatives, by the slot of each variable.
+    pub slopes: [f64; SLOPES],
+}
+
+impl Dual {
+    /// The variable in `slot`, at `value`.
+    pub fn variable(value: f64, slot: usize) -> Self {
+        Self { value, slopes: array::from_fn(|at| f64::from(at == slot)) }
+    }
+
+    /// The chain rule, for a function that has this `value` and `slope` at `self`.
+    fn through(self, value: f64, slope: f64) -> Self {
+        Self { value, slopes: self.slopes.map(|inner| inner * slope) }
+    }
+
+    /// The chain rule, for a function that has this `value` and these slopes at `self` and `other`.
+    #[inline]
+    fn combine(self, other: Self, value: f64, (by_self, by_other): (f64, f64)) -> Self {
+        Self { value, slopes: array::from_fn(|at| by_self * self.slopes[at] + by_other * other.slopes[at]) }
+    }
+
+    /// e to this power.
+    pub fn exp(self) -> Self {
+        let value = self.value.exp();
+        self.through(value, value)
+    }
+
+    /// The natural logarithm.
+    pub fn ln(self) -> Self {
+        self.through(self.value.ln(), self.value.recip())
+    }
+
+    /// `base` to the power `exponent`; 0 for a base of 0 or less.
+    pub fn pow(base: impl Into<Self>, exponent: Self) -> Self {
+        let base = base.into();
+        if base.value > 0.0 { (base.ln() * exponent).exp() } else { 0.0.into() }
+    }
+}
+
+impl From<f64> for Dual {
+    fn from(value: f64) -> Self {
+        Self { value, slopes: [0.0; SLOPES] }
+    }
+}
+
+/// Defines an operator between duals and plain numbers from its two partial derivatives.
+macro_rules! operator {
+    ($trait:ident, $method:ident, |$a:ident, $b:ident| $partials:expr) => {
+        impl<B: Into<Dual>> ops::$trait<B> for Dual {
+            type Output = Dual;
+
+            #[inline]
+            fn $method(self, other: B) -> Dual {
+                let other = other.into();
+                let ($a, $b) = (self.value, other.value);
+                self.combine(other, ops::$trait::$method($a, $b), $partials)
+            }
+        }
+
+        impl ops::$trait<Dual> for f64 {
+            type Output = Dual;
+
+            #[inline]
+            fn $method(self, other: Dual) -> Dual {
+                ops::$trait::$method(Dual::from(self), other)
+            }
+        }
+    };
+}
+
+operator!(Add, add, |a, b| (1.0, 1.0));
+operator!(Sub, sub, |a, b| (1.0, -1.0));
+operator!(Mul, mul, |a, b| (b, a));
+operator!(Div, div, |a, b| (1.0 / b, -a / b / b));

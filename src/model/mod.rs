@@ -1,0 +1,18 @@
+//! The torpor and effectiveness formulas, and the constants that a fit gives them.
+//!
+//! Each formula exists once, here. The fit, the calculator, the check and the plots all call it.
+
+mod constants;
+mod curve;
+mod dual;
+mod effectiveness;
+mod figure;
+mod torpor;
+
+pub use constants::{Adopted, Constants, Evidence, GameConstants, Support};
+pub(crate) use curve::Z_95;
+pub use curve::{Curve, Expression, Formula, MAX_PARAMETERS, Parameter, Predictor};
+pub use dual::Dual;
+pub use effectiveness::{Intake, Serving};
+pub use figure::{Figure, FigureKind};
+pub use torpor::Size;
