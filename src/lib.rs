@@ -4,3 +4,6 @@ mod error;
 pub mod game;
 pub mod model;
 pub use error::{Error, Problem, Result};
+pub mod fit;
+pub mod measurement;
+pub mod solver;

@@ -61,7 +61,11 @@ pub struct Support {
     /// The spans of levels that have a reading near them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub covered: Vec<[f64; 2]>,
-    /// A fingerprint of all the rows that the fit read.
+    /// The curve's RMSE on the rows that it was fitted to.
+    pub rmse: Option<f64>,
+    /// The same, with each row predicted by a fit without it.
+    pub cv_rmse: Option<f64>,
+    /// A fingerprint of all the rows that the curve was fitted to.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub digest: String,
     /// A fingerprint of each, unless there are very many.
@@ -102,6 +106,14 @@ impl Constants {
         match game {
             Game::Asa => &self.asa,
             Game::Ase => &self.ase,
+        }
+    }
+
+    /// One game's curves, to change.
+    pub fn of_mut(&mut self, game: Game) -> &mut GameConstants {
+        match game {
+            Game::Asa => &mut self.asa,
+            Game::Ase => &mut self.ase,
         }
     }
 
@@ -152,7 +164,7 @@ fn close(a: &Value, b: &Value, tolerance: f64) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| close(a, b, tolerance))
         }
         (Value::Table(a), Value::Table(b)) => {
-            let tolerance = |key: &str| if key == "covariance" { 1e-3 } else { tolerance };
+            let tolerance = |key: &str| if key == "covariance" || key.ends_with("rmse") { 1e-3 } else { tolerance };
             a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| close(a, b, tolerance(key))))
         }
         _ => a == b,

@@ -1,0 +1,212 @@
+//! Setting slips aside: readings that are too far from the rest to be honest noise.
+//!
+//! A first look, before any model is fitted, uses a smooth trend and generous noise. With enough
+//! rows, a second look uses the best model and the noise that most rows show.
+
+use std::fmt;
+
+use rayon::prelude::*;
+
+use super::measured::{Candidate, Measured};
+use super::sample::{Reading, Sample};
+use crate::error::serialize_as_text;
+use crate::model::{Curve, FigureKind};
+use crate::solver::{Average, RobustTrend, Sizes, TrendPoint, median, robust_sizes};
+
+/// Standard deviations beyond which the first look sets a reading aside.
+const LIMIT: f64 = 4.0;
+/// The trend and the noise sizes are learnt from about this many readings.
+const PILOT_READINGS: usize = 300;
+/// The fewest readings of one creature that vouch for each other.
+const FEWEST_WITNESSES: usize = 3;
+
+/// What each point's readings should be, and how far they may stray.
+#[derive(Debug)]
+pub(super) struct Yardstick {
+    pub marks: Vec<Expected>,
+    /// Each subject's offset; 0 where its figure is the game data's.
+    pub offsets: Vec<f64>,
+    sizes: Sizes,
+    /// The limit for a reading that has been kept so far. One that was set aside must come within `LIMIT`.
+    limit: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Expected {
+    pub value: f64,
+    /// How the value moves with the logarithm of the creature's figure.
+    lever: f64,
+    /// The variance of the expectation itself.
+    doubt: f64,
+    /// See [`Reading::noise_at`].
+    pub pace: f32,
+}
+
+impl Expected {
+    fn new<X: Measured>(value: f64, lever: f64, doubt: f64) -> Self {
+        Self { value, lever, doubt, pace: X::unit(value).powi(2).min(1e20) as f32 }
+    }
+
+    /// How far a reading lies from this, as a logarithm of the creature's figure.
+    pub fn miss(&self, reading: &Reading) -> f64 {
+        (reading.value - self.value) / self.lever
+    }
+}
+
+impl Yardstick {
+    pub fn first_look<X: Measured>(sample: &Sample<X>) -> Self {
+        let (noise, published) = (sample.noise, Candidate::held(Curve::published()));
+        let baseline = |x: &X| {
+            let tangent = published.tangent(x, &[], 0.0);
+            Expected::new::<X>(tangent.value, tangent.lever, (noise.slack * tangent.lever).powi(2))
+        };
+        let baselines: Vec<Expected> = sample.points.iter().map(|point| baseline(&point.x)).collect();
+        let is_known = |reading: &&Reading| sample.subjects[sample.subject_of[reading.point as usize]].is_known();
+        let trend_point = |reading: &Reading| {
+            let (x, base) = (&sample.points[reading.point as usize].x, baselines[reading.point as usize]);
+            let variance = (reading.noise_at(base.pace).variance(noise.generous) + base.doubt) / base.lever.powi(2);
+            TrendPoint { position: x.position(), value: base.miss(reading), variance }
+        };
+        let pilot: Vec<TrendPoint> =
+            sample.some_readings(PILOT_READINGS).iter().filter(is_known).map(trend_point).collect();
+        let trend = RobustTrend::fit(&pilot);
+        let along_trend = |(point, base): (usize, &Expected), offsets: &[f64]| {
+            let (shift, variance) = trend.at(sample.points[point].x.position());
+            let doubt = base.doubt + variance * (base.lever / trend.excess).powi(2);
+            Expected::new::<X>(base.value + base.lever * (shift + offsets[sample.subject_of[point]]), base.lever, doubt)
+        };
+        let marks = |offsets: &[f64]| baselines.iter().enumerate().map(|point| along_trend(point, offsets)).collect();
+        let offsets = vec![0.0; sample.subjects.len()];
+        let mut yardstick =
+            Self { marks: marks(&offsets), offsets, sizes: noise.generous, limit: LIMIT * trend.excess };
+
+        // A creature with no figure in the game data is measured against its own median.
+        let unknown: Vec<bool> = sample.subjects.iter().map(|subject| !subject.is_known()).collect();
+        if unknown.contains(&true) {
+            let middle = |mut misses: Vec<f64>| median(&mut misses).map_or(0.0, |(low, high)| (low + high) / 2.0);
+            yardstick.offsets = yardstick.misses_by_subject(sample, &unknown).into_iter().map(middle).collect();
+            yardstick.marks = marks(&yardstick.offsets);
+        }
+        yardstick
+    }
+
+    /// `freedom` is the number of readings beyond the unknowns.
+    pub fn second_look<X: Measured>(sample: &Sample<X>, model: &Candidate<X>, fit: &Average, freedom: usize) -> Self {
+        let mark = |(point, &subject): (usize, &usize)| {
+            let tangent = model.tangent(&sample.points[point].x, &fit.state.parameters, fit.state.offsets[subject]);
+            Expected::new::<X>(tangent.value, tangent.lever, tangent.slopes.dot(&(fit.covariance * tangent.slopes)))
+        };
+        let marks: Vec<Expected> = sample.subject_of.iter().enumerate().map(mark).collect();
+        let residual = |reading: &Reading| {
+            let expected = &marks[reading.point as usize];
+            (reading.value - expected.value, reading.noise_at(expected.pace))
+        };
+        let residuals: Vec<_> =
+            sample.some_readings(PILOT_READINGS).iter().filter(|r| !r.set_aside).map(residual).collect();
+        let learnt = robust_sizes(&residuals, &sample.noise.priors);
+        let sizes = [0, 1].map(|axis| learnt[axis].max(sample.noise.least[axis]));
+        Self { marks, offsets: fit.state.offsets.clone(), sizes, limit: 5.5 + 15.0 / freedom as f64 }
+    }
+
+    /// Whether a reading is within the limit, once `shift` is added to its creature's offset.
+    #[inline]
+    fn admits(&self, reading: &Reading, shift: f64) -> bool {
+        let expected = &self.marks[reading.point as usize];
+        let variance = reading.noise_at(expected.pace).variance(self.sizes) + expected.doubt;
+        let limit = if reading.set_aside { LIMIT } else { self.limit };
+        (reading.value - expected.value - shift * expected.lever).powi(2) <= limit * limit * variance
+    }
+
+    /// Marks the slips, and says whether any mark changed.
+    pub fn screen<X: Measured>(&self, sample: &mut Sample<X>) -> bool {
+        let shifts = self.agreed_shifts(sample);
+        let Sample { batches, subject_of, .. } = sample;
+        let screen = |reading: &mut Reading| {
+            let agrees = |shift| self.admits(reading, shift);
+            let kept = self.admits(reading, 0.0) || shifts[subject_of[reading.point as usize]].is_some_and(agrees);
+            std::mem::replace(&mut reading.set_aside, !kept) == kept
+        };
+        batches
+            .par_iter_mut()
+            .map(|batch| batch.readings.iter_mut().map(screen).filter(|&changed| changed).count())
+            .sum::<usize>()
+            > 0
+    }
+
+    /// For each creature that has slips, the offset on which most of its readings agree, if they do.
+    fn agreed_shifts<X: Measured>(&self, sample: &Sample<X>) -> Vec<Option<f64>> {
+        let strays = sample.count_by_subject(|reading, _| !self.admits(reading, 0.0));
+        // Among very many readings, a few strays can't be part of a majority that is off.
+        let in_doubt: Vec<bool> =
+            strays.iter().map(|&(strays, all)| strays > 0 && (all < 1000 || 4 * strays > all)).collect();
+        if !in_doubt.contains(&true) {
+            return vec![None; in_doubt.len()];
+        }
+        let shifts: Vec<Option<f64>> =
+            self.misses_by_subject(sample, &in_doubt).iter_mut().map(|m| Some(median(m)?.0)).collect();
+        let agreeing = sample
+            .count_by_subject(|reading, subject| shifts[subject].is_some_and(|shift| self.admits(reading, shift)));
+        let vouched = |&(agreeing, all): &(usize, usize)| agreeing >= FEWEST_WITNESSES && 2 * agreeing > all;
+        shifts.iter().zip(&agreeing).map(|(shift, counts)| shift.filter(|_| vouched(counts))).collect()
+    }
+
+    fn misses_by_subject<X: Measured>(&self, sample: &Sample<X>, wanted: &[bool]) -> Vec<Vec<f64>> {
+        let mut misses = vec![Vec::new(); wanted.len()];
+        for reading in sample.readings() {
+            let subject = sample.subject_of[reading.point as usize];
+            if wanted[subject] {
+                misses[subject].push(self.marks[reading.point as usize].miss(reading));
+            }
+        }
+        misses
+    }
+}
+
+/// Why a row was set aside. Its text names the likely cause.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Slip {
+    /// The figure that the row bears on.
+    pub figure: FigureKind,
+    /// What the row says: a rate, a time, or an effectiveness in percent.
+    pub observed: f64,
+    /// What it should have said.
+    pub expected: f64,
+}
+
+serialize_as_text!(Slip);
+
+impl fmt::Display for Slip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const DECIMAL_POINT: &str = "a misplaced decimal point?";
+        const CLOCK_MISREAD: [(f64, &str, &str); 3] = [
+            (10.0, "ten", DECIMAL_POINT),
+            (100.0, "a hundred", DECIMAL_POINT),
+            (60.0, "sixty", "minutes and seconds mixed up?"),
+        ];
+        let Self { figure, observed, expected } = *self;
+        if figure == FigureKind::Ineffectiveness {
+            let cause = if observed < expected {
+                "damage while it was down, or a wrong food"
+            } else {
+                "an event or server rate not noted, or a wrong food"
+            };
+            return write!(
+                f,
+                "effectiveness is {observed:.1}% where {:.1}% is expected: {cause}?",
+                expected.clamp(0.0, 100.0)
+            );
+        }
+        let time_ratio = if figure == FigureKind::FoodValue { observed / expected } else { expected / observed };
+        let (excess, direction) = if time_ratio > 1.0 { (time_ratio, "long") } else { (time_ratio.recip(), "short") };
+        if let Some((_, times, cause)) = CLOCK_MISREAD.iter().find(|(factor, ..)| (excess / factor).ln().abs() < 0.15) {
+            return write!(f, "the time is {times} times too {direction}: {cause}");
+        }
+        let cause = match (figure, time_ratio > 1.0) {
+            (FigureKind::TorporRate, true) => "a dose still acting, lag, or 1:30 typed as 130",
+            (FigureKind::TorporRate, false) => "a wrong level or server rate, or 1.5 minutes typed as 1:05",
+            (_, true) => "a feed in between, lag, or a wrong server rate",
+            (_, false) => "a starved start, or a wrong server rate",
+        };
+        write!(f, "the time is {time_ratio:.2} times what is expected: {cause}?")
+    }
+}

@@ -1,0 +1,198 @@
+//! One sample, screened and fitted by every model, with stale creature figures set free.
+
+use rayon::prelude::*;
+
+use super::SetAside;
+use super::measured::{Candidate, Measured};
+use super::sample::Sample;
+use super::slips::{Slip, Yardstick};
+use crate::measurement::Measurements;
+use crate::solver::{Average, Pool, Problem, SolveError, State};
+
+/// What each parameter costs a model's score.
+pub(super) const PARAMETER_COST: f64 = 2.0;
+/// The lead in score that is more than chance would give.
+pub(super) const CLEAR_LEAD: f64 = 4.0;
+/// The fewest independent readings that can overturn a curve or a figure.
+pub(super) const FEWEST_READINGS: usize = 3;
+/// The second look at slips needs this many readings beyond the unknowns.
+const ENOUGH_TO_LEARN_NOISE: usize = 12;
+
+pub(super) type Fit = Result<Average, SolveError>;
+
+pub(super) struct Study<'a, X> {
+    pub sample: Sample<'a, X>,
+    pub yardstick: Yardstick,
+    pub pool: Pool,
+    /// Whether each subject's figure is fitted, being missing or stale.
+    pub free: Vec<bool>,
+    /// One for each of `X::FORMULAS`.
+    pub fits: Vec<Fit>,
+}
+
+/// The noise-averaged log-likelihood, less the cost of the parameters.
+pub(super) fn score(fit: &Fit) -> f64 {
+    fit.as_ref()
+        .map_or(f64::NEG_INFINITY, |fit| fit.log_likelihood - PARAMETER_COST * fit.state.parameters.len() as f64)
+}
+
+fn best(fits: &[Fit]) -> usize {
+    (0..fits.len()).rev().max_by(|&a, &b| score(&fits[a]).total_cmp(&score(&fits[b]))).unwrap_or_default()
+}
+
+impl<'a, X: Measured> Study<'a, X> {
+    /// `None` if the sample is empty.
+    pub fn of(mut sample: Sample<'a, X>) -> Option<Self> {
+        if sample.points.is_empty() {
+            return None;
+        }
+        let yardstick = Yardstick::first_look(&sample);
+        yardstick.screen(&mut sample);
+        let mut study = Self::fitted(sample, yardstick);
+        let (leader, freedom) = (study.best(), study.freedom());
+        if let Ok(fit) = &study.fits[leader]
+            && freedom >= ENOUGH_TO_LEARN_NOISE
+        {
+            study.yardstick =
+                Yardstick::second_look(&study.sample, &Candidate::free(&X::FORMULAS[leader]), fit, freedom);
+            if study.yardstick.screen(&mut study.sample) {
+                study = Self::fitted(study.sample, study.yardstick);
+            }
+        }
+        study.take_second_opinion();
+        Some(study)
+    }
+
+    fn fitted(sample: Sample<'a, X>, yardstick: Yardstick) -> Self {
+        let pool = sample.pool(&yardstick.marks.iter().map(|mark| mark.pace).collect::<Vec<_>>());
+        let free = sample.subjects.iter().map(|subject| !subject.is_known()).collect();
+        let mut study = Self { sample, yardstick, pool, free, fits: Vec::new() };
+        study.fits = study.fit_all(&study.free);
+        while let Some((free, fits)) = study.with_stale_figures_freed() {
+            (study.free, study.fits) = (free, fits);
+        }
+        study
+    }
+
+    /// The index of the model with the highest score.
+    pub fn best(&self) -> usize {
+        best(&self.fits)
+    }
+
+    pub fn with_problem<R>(&self, model: &Candidate<X>, free: &[bool], work: impl FnOnce(&Problem) -> R) -> R {
+        let model =
+            |point: usize, unknowns: &[f64], offset| model.tangent(&self.sample.points[point].x, unknowns, offset);
+        work(&Problem { pool: &self.pool, groups: &self.sample.subject_of, free, model: &model })
+    }
+
+    pub fn fit(&self, model: &Candidate<X>, free: &[bool]) -> Fit {
+        let offsets = self.yardstick.offsets.iter().zip(free).map(|(&offset, &free)| if free { offset } else { 0.0 });
+        self.fit_from(model, free, &State { parameters: model.start(), offsets: offsets.collect() })
+    }
+
+    fn fit_from(&self, model: &Candidate<X>, free: &[bool], start: &State) -> Fit {
+        /// No parameter is known to worse than this, or its logarithm for a positive one.
+        const WIDEST_ERROR: f64 = 20.0;
+        let fit = self.with_problem(model, free, |problem| problem.average(start, &self.sample.noise.priors))?;
+        let logs_in_reach =
+            model.parameters(&fit.state.parameters).iter().all(|parameter| parameter.value.abs() < 1e100);
+        if fit.covariance.trace() < WIDEST_ERROR * WIDEST_ERROR && logs_in_reach {
+            Ok(fit)
+        } else {
+            Err(SolveError::RankDeficient)
+        }
+    }
+
+    fn fit_all(&self, free: &[bool]) -> Vec<Fit> {
+        X::FORMULAS.par_iter().map(|formula| self.fit(&Candidate::free(formula), free)).collect()
+    }
+
+    fn take_second_opinion(&mut self) {
+        let (leader, model) = (self.best(), Candidate::free(&X::FORMULAS[self.best()]));
+        let Ok(fit) = &self.fits[leader] else { return };
+        let points = self.pool.weighted(fit.sizes, None);
+        let better_start = self.with_problem(&model, &self.free, |problem| problem.second_opinion(&points, &fit.state));
+        let refit = better_start.map(|start| self.fit_from(&model, &self.free, &start));
+        if let Some(refit) = refit.filter(|refit| score(refit) > score(&self.fits[leader])) {
+            self.fits[leader] = refit;
+        }
+    }
+
+    /// Each subject's independent readings.
+    pub fn readings_by_subject(&self) -> Vec<usize> {
+        let mut readings = vec![0; self.free.len()];
+        self.pool
+            .cells
+            .iter()
+            .for_each(|cell| readings[self.sample.subject_of[cell.point as usize]] += cell.count as usize);
+        readings
+    }
+
+    /// The independent readings that aren't spent on a free figure.
+    pub fn freedom(&self) -> usize {
+        let unspent = |(readings, &free): (usize, &bool)| readings.saturating_sub(free.into());
+        self.readings_by_subject().into_iter().zip(&self.free).map(unspent).sum()
+    }
+
+    /// At how many distinct places the subjects that `counts` holds for have readings.
+    pub fn spread(&self, counts: impl Fn(usize) -> bool) -> usize {
+        let points = self.pool.cells.chunk_by(|a, b| a.point == b.point).map(|cells| cells[0].point as usize);
+        let points = points.filter(|&point| counts(self.sample.subject_of[point]));
+        let mut places: Vec<f64> = points.map(|point| self.sample.points[point].x.abscissa(0.0)).collect();
+        places.sort_unstable_by(f64::total_cmp);
+        // Levels derived from a shown maximum differ by a hair from whole ones.
+        places.dedup_by(|next, kept| *next <= *kept * 1.005);
+        places.len()
+    }
+
+    /// The fits with the most strained figures freed, if their readings clearly contradict the
+    /// game data while the other readings fix the curve.
+    fn with_stale_figures_freed(&self) -> Option<(Vec<bool>, Vec<Fit>)> {
+        const WORTH_A_REFIT: f64 = 1.5;
+        /// The strain at which a figure is freed together with the most strained one.
+        const BEYOND_DOUBT: f64 = 8.0;
+        /// A smaller correction, as a share of the figure, could be the server's lag.
+        const SMALLEST_CORRECTION: f64 = 0.005;
+        let (leader, readings) = (self.best(), self.readings_by_subject());
+        let (model, fit) = (Candidate::free(&X::FORMULAS[leader]), self.fits[leader].as_ref().ok()?);
+        let strain = self.with_problem(&model, &self.free, |problem| problem.strain(fit));
+        let mut suspects: Vec<usize> =
+            (0..strain.len()).filter(|&s| !self.free[s] && readings[s] >= FEWEST_READINGS).collect();
+        let price = 2.0 + (suspects.len() as f64).ln();
+        suspects.sort_by(|&a, &b| strain[b].total_cmp(&strain[a]));
+        let worst = strain[*suspects.first().filter(|&&worst| strain[worst] > WORTH_A_REFIT)?];
+        let together = suspects.iter().take_while(|&&s| strain[s] > BEYOND_DOUBT.max(0.8 * worst)).count();
+
+        let try_freeing = |freed: &[usize]| {
+            let mut free = self.free.clone();
+            freed.iter().for_each(|&subject| free[subject] = true);
+            let rest: usize =
+                readings.iter().zip(&free).filter(|(_, free)| !**free).map(|(readings, _)| readings).sum();
+            let curve_is_fixed = X::FORMULAS.len() == 1 || (rest >= 5 && self.spread(|subject| !free[subject]) >= 3);
+            // With many readings the strain is itself the test, and a refit would only repeat it.
+            if !curve_is_fixed || (rest > 100 && worst < 3.5) {
+                return None;
+            }
+            let fits = self.fit_all(&free);
+            let leader_now = &fits[best(&fits)];
+            let matters = freed
+                .iter()
+                .all(|&s| leader_now.as_ref().is_ok_and(|fit| fit.state.offsets[s].abs() > SMALLEST_CORRECTION));
+            (matters && score(leader_now) - score(&self.fits[leader]) > price * freed.len() as f64)
+                .then_some((free, fits))
+        };
+        let many = (together > 1 && 2 * together < suspects.len()).then(|| try_freeing(&suspects[..together]));
+        many.flatten().or_else(|| try_freeing(&suspects[..1]))
+    }
+
+    /// The rows that were set aside, in the order read.
+    pub fn set_aside(&self, all: &Measurements) -> Vec<SetAside> {
+        let slips = self.sample.readings().filter(|reading| reading.set_aside).map(|reading| {
+            let (observed, expected) =
+                (X::plain(reading.value), X::plain(self.yardstick.marks[reading.point as usize].value));
+            let reason = Slip { figure: self.sample.figure, observed, expected };
+            SetAside { file: all.files[usize::from(reading.file)].clone(), line: reading.line, reason }
+        });
+        slips.collect()
+    }
+}

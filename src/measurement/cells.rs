@@ -1,0 +1,101 @@
+//! One record's cells, by column and as typed values.
+
+use csv::StringRecord;
+
+use super::Column;
+use super::column::Shape;
+use super::header::Header;
+use super::number::{DecimalMark, parse_number, parse_seconds};
+use crate::error::{Error, Result, quoted};
+use crate::game::Multiplier;
+
+/// What a spreadsheet takes for the start of a formula.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
+pub(super) struct Cells<'a> {
+    pub header: &'a Header,
+    pub record: &'a StringRecord,
+    pub decimal_mark: &'a dyn Fn() -> DecimalMark,
+}
+
+impl<'a> Cells<'a> {
+    /// A cell without its stray spaces; `None` if it is empty or absent.
+    #[inline]
+    pub fn text(&self, column: Column) -> Option<&'a str> {
+        let cell = self.record.get(self.header.place(column)?)?;
+        let tight = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric());
+        let cell = if tight(cell.bytes().next()) && tight(cell.bytes().next_back()) { cell } else { cell.trim() };
+        let blank = cell.is_empty() || (matches!(cell, "-" | "n/a" | "N/A" | "NA") && !column.is_remark());
+        (!blank).then_some(cell)
+    }
+
+    /// A cell's number or time, checked against the column's range.
+    #[inline]
+    pub fn number(&self, column: Column) -> Result<Option<f64>> {
+        self.text(column).map(|text| self.read_number(column, text).map_err(|error| about(column, error))).transpose()
+    }
+
+    fn read_number(&self, column: Column, text: &str) -> Result<f64> {
+        let (least, most, whole) = match column.shape() {
+            Shape::Number(least, most) => (least, most, false),
+            Shape::Whole(least, most) => (least, most, true),
+            Shape::Time | Shape::Text => return parse_seconds(text, self.decimal_mark),
+        };
+        let number = parse_number(text, most, self.decimal_mark)?;
+        if (least..=most).contains(&number) && (!whole || number == f64::from(number as u32)) {
+            return Ok(number);
+        }
+        let wanted = if whole { "whole number" } else { "number" };
+        Err(Error::new(format!("can't be {}", quoted(text)), format!("Use a {wanted} from {least} to {most}")))
+    }
+
+    #[inline]
+    pub fn required_number(&self, column: Column) -> Result<f64> {
+        self.number(column)?.ok_or_else(|| empty(column))
+    }
+
+    #[inline]
+    pub fn required_text(&self, column: Column) -> Result<&'a str> {
+        self.text(column).ok_or_else(|| empty(column))
+    }
+
+    #[inline]
+    pub fn multiplier(&self, column: Column) -> Result<Multiplier> {
+        self.number(column)?.map_or(Ok(Multiplier::ONE), Multiplier::new)
+    }
+
+    pub fn yes_or_no(&self, column: Column) -> Result<Option<bool>> {
+        let read = |text: &str| match text.to_lowercase().as_str() {
+            "yes" | "y" | "true" | "1" | "x" | "wahr" | "vrai" => Ok(true),
+            "no" | "n" | "false" | "0" | "falsch" | "faux" => Ok(false),
+            _ => Err(Error::new(format!("{column} can't be {}", quoted(text)), "Use yes or no")),
+        };
+        self.text(column).map(read).transpose()
+    }
+
+    /// Free text as it was typed, before [`guard`] protected it.
+    pub fn remark(&self, column: Column) -> &'a str {
+        let text = self.text(column).unwrap_or_default();
+        text.strip_prefix('\'').filter(|_| needs_guard(text)).unwrap_or(text)
+    }
+}
+
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+}
+
+/// Text that a spreadsheet won't run as a formula.
+pub(super) fn guard(text: &str) -> String {
+    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Puts the column's name in front of an error about its cell.
+pub(super) fn about(column: Column, mut error: Error) -> Error {
+    error.problems.iter_mut().for_each(|problem| problem.cause = format!("{column} {}", problem.cause));
+    error
+}
+
+#[cold]
+fn empty(column: Column) -> Error {
+    Error::new(format!("{column} is empty"), format!("Fill it in: {}", column.help().to_lowercase()))
+}

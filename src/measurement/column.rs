@@ -1,0 +1,204 @@
+//! The columns that tables may have, and the kinds of table that they add up to.
+
+use std::{fmt, str::FromStr};
+
+use serde::de::{IntoDeserializer, value};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, quoted};
+use crate::game::names;
+
+/// How a column's cells are read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Text,
+    /// A number from the first figure to the second.
+    Number(f64, f64),
+    /// A whole number from the first figure to the second.
+    Whole(f64, f64),
+    Time,
+}
+
+const AMOUNT: Shape = Shape::Number(0.0, 1e9);
+const MULTIPLIER: Shape = Shape::Number(0.0001, 1e6);
+const PERCENTAGE: Shape = Shape::Number(1.0, 1e6);
+
+/// Declares each column once: its variant, name, shape, meaning and other spellings.
+macro_rules! columns {
+    ($($variant:ident $name:literal, $shape:expr, $help:literal $(, $alias:literal)*;)*) => {
+        /// A column that tamefit knows.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+        pub enum Column {
+            $(#[doc = $help] #[serde(rename = $name $(, alias = $alias)*)] $variant,)*
+        }
+
+        impl Column {
+            /// Every column.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name in a header.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What it holds.
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$variant => $help,)* }
+            }
+
+            pub(super) fn shape(self) -> Shape {
+                match self { $(Self::$variant => $shape,)* }
+            }
+        }
+    };
+}
+
+columns! {
+    Game "game", Shape::Text, "asa or ase";
+    Creature "creature", Shape::Text, "The creature", "dino", "dinosaur", "species", "animal", "creature_name", "dino_name";
+    Level "level", Shape::Whole(1.0, crate::game::Level::MAX), "Its wild level", "lvl", "lv", "wild_level";
+    TorporStart "torpor_start", AMOUNT, "Torpor at the start", "start_torpor", "starting_torpor", "torpor_before", "initial_torpor";
+    TorporEnd "torpor_end", AMOUNT, "Torpor at the end", "end_torpor", "ending_torpor", "torpor_after", "final_torpor";
+    FoodStart "food_start", AMOUNT, "Food at the start", "start_food", "starting_food", "food_before";
+    FoodEnd "food_end", AMOUNT, "Food at the end", "end_food", "ending_food", "food_after";
+    Seconds "seconds", Shape::Time, "The time, such as 83.4 or 1:23.4", "time", "secs", "sec", "duration", "elapsed", "time_s";
+    Rate "rate", Shape::Number(1e-6, 1e7), "Torpor lost per second, in place of two readings and a time", "torpor_per_second", "drain_per_second";
+    MaxTorpor "max_torpor", AMOUNT, "Its maximum torpor, which then stands in for the level", "maximum_torpor", "torpor_max";
+    Food "food", Shape::Text, "The food, or a meal such as \"Raw Prime Meat:5 + Raw Meat:20\"", "food_type", "meal";
+    Count "count", Shape::Whole(1.0, 1e6), "Items eaten so far; empty for a finished tame whose count wasn't noted", "qty", "quantity", "amount", "items";
+    Effectiveness "effectiveness", Shape::Number(0.0, 100.0), "Taming effectiveness, in percent", "te", "eff", "taming_effectiveness";
+    Finished "finished", Shape::Text, "Whether the last item ended the tame";
+    Method "method", Shape::Text, "knockout or passive";
+    Elixir "elixir", Shape::Text, "Whether a Sanguine Elixir was used", "sanguine_elixir";
+    BonusLevels "bonus_levels", Shape::Whole(0.0, 1e6), "The bonus levels shown", "bonus", "bonus_level";
+    Narcotics "narcotics", Shape::Whole(0.0, 1e6), "Narcotics used", "narcs";
+    Weapon "weapon", Shape::Text, "The weapon";
+    Hits "hits", Shape::Whole(1.0, 1e6), "Hits until it dropped", "shots";
+    WeaponDamage "weapon_damage", PERCENTAGE, "The weapon's damage, in percent";
+    MeleeDamage "melee_damage", PERCENTAGE, "The attacker's melee damage, in percent", "melee";
+    Zone "zone", Shape::Text, "Where the hits landed", "hit_zone";
+    Interval "interval", Shape::Time, "Seconds between hits";
+    TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed", "taming_speed_multiplier", "taming_multiplier", "taming_rate";
+    FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger", "food_drain_multiplier";
+    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain", "torpor_drain_multiplier";
+    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds";
+    PlayerDamage "player_damage", MULTIPLIER, "The server's multiplier on players' damage";
+    DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take";
+    HiddenMultiplier "hidden_multiplier", MULTIPLIER, "The game's own multiplier on affinity; by default, what held on the date";
+    Run "run", Shape::Text, "A name that the rows of one knock-out share";
+    Origin "origin", Shape::Text, "player, or save for a figure from a save file";
+    Date "date", Shape::Text, "The day of the reading", "day";
+    Source "source", Shape::Text, "Where the reading comes from", "url", "link";
+    Note "note", Shape::Text, "Anything else", "notes", "comment", "comments";
+    Id "id", Shape::Text, "Set by `log`, so that a row can be undone and is never stored twice";
+}
+
+impl Column {
+    /// The column that a header cell names, whatever its case, spacing or stated unit.
+    pub(super) fn from_header(cell: &str) -> Option<Self> {
+        const UNITS: [&str; 9] = ["", "s", "sec", "secs", "seconds", "persecond", "mmss", "percent", "x"];
+        let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
+        if !UNITS.contains(&names::key(unit).as_str()) {
+            return None;
+        }
+        let words: Vec<String> = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
+        let snake_case = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let spelt: value::StrDeserializer<value::Error> = snake_case.as_str().into_deserializer();
+        Self::deserialize(spelt)
+            .ok()
+            .or_else(|| Self::ALL.iter().copied().find(|known| names::same(known.name(), name)))
+    }
+
+    /// Whether its cells are remarks that no figure depends on.
+    pub(super) fn is_remark(self) -> bool {
+        matches!(self, Self::Source | Self::Note | Self::Id)
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// What a table measures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Torpor drain.
+    Torpor,
+    /// Effectiveness, and what else a tame shows.
+    Feeding,
+    /// Food drain.
+    Hunger,
+    /// Hits to knock out.
+    Knockout,
+}
+
+impl Kind {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Torpor, Self::Feeding, Self::Hunger, Self::Knockout];
+
+    /// Its name in commands.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Torpor => "torpor",
+            Self::Feeding => "feeding",
+            Self::Hunger => "hunger",
+            Self::Knockout => "knockout",
+        }
+    }
+
+    /// The columns that hold its reading, in each of the ways that it can be given.
+    pub fn readings(self) -> &'static [&'static [Column]] {
+        use Column::*;
+        match self {
+            Self::Torpor => &[&[TorporStart, TorporEnd, Seconds], &[Rate]],
+            Self::Feeding => &[&[Food, Effectiveness]],
+            Self::Hunger => &[&[FoodStart, FoodEnd, Seconds]],
+            Self::Knockout => &[&[Weapon, Hits]],
+        }
+    }
+
+    /// All its columns, in the order that `log` writes them.
+    pub fn columns(self) -> Vec<Column> {
+        use Column::*;
+        let optional: &[Column] = match self {
+            Self::Torpor => &[MaxTorpor, TorporDrain, Run],
+            Self::Feeding => &[
+                Count,
+                Finished,
+                Method,
+                Elixir,
+                BonusLevels,
+                Seconds,
+                Narcotics,
+                TamingSpeed,
+                FoodDrain,
+                TorporDrain,
+                PassiveInterval,
+                HiddenMultiplier,
+                Run,
+            ],
+            Self::Hunger => &[FoodDrain, Run],
+            Self::Knockout => &[WeaponDamage, MeleeDamage, Zone, Interval, TorporDrain, PlayerDamage, DinoResistance],
+        };
+        [&[Game, Creature, Level], &*self.readings().concat(), optional, &[Origin, Date, Source, Note, Id]].concat()
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::ALL.into_iter().find(|kind| names::same(kind.name(), text)).ok_or_else(|| {
+            Error::new(format!("there is no kind {}", quoted(text)), "Use torpor, feeding, hunger or knockout")
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! A row on its way into the log: checked, stamped and spelt plainly.
+
+use std::collections::BTreeMap;
+
+use csv::StringRecord;
+
+use super::cells::{Cells, about, guard};
+use super::{Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, table::MAX_CELL};
+use crate::error::{Error, Result};
+use crate::game::{Catalogs, Portion, Settings};
+
+/// A row to be logged, as it was typed.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// What it measures.
+    pub kind: Kind,
+    /// Its cells.
+    pub cells: BTreeMap<Column, String>,
+}
+
+impl Entry {
+    /// Fills in the date, game and server rates wherever they weren't typed, and spells every cell
+    /// in its plain form, so that the row means the same later.
+    pub fn stamped(mut self, settings: Settings, catalogs: &Catalogs) -> Result<Self> {
+        let columns = self.kind.columns();
+        self.cells.retain(|column, text| !text.trim().is_empty() && *column != Column::Id);
+        if let Some(column) = self.cells.keys().find(|column| !columns.contains(column)) {
+            return Err(Error::new(format!("a {} row has no {column}", self.kind), "Leave it out"));
+        }
+        if let Some((column, _)) = self.cells.iter().find(|(_, text)| text.len() > MAX_CELL / 2) {
+            return Err(Error::new(
+                format!("{column} is longer than the limit of {} bytes", MAX_CELL / 2),
+                "Shorten it",
+            ));
+        }
+        let rates = settings.rates();
+        let stamps = [
+            (Column::Game, settings.game.unwrap_or_default().key().to_owned()),
+            (Column::Date, jiff::ZonedDateTime::now().date().to_string()),
+            (Column::TamingSpeed, rates.taming_speed.to_string()),
+            (Column::FoodDrain, rates.food_drain.to_string()),
+            (Column::TorporDrain, rates.torpor_drain.to_string()),
+            (Column::PassiveInterval, rates.passive_interval.to_string()),
+            (Column::PlayerDamage, rates.player_damage.to_string()),
+            (Column::DinoResistance, rates.dino_resistance.to_string()),
+        ];
+        for (column, text) in stamps.into_iter().filter(|(column, _)| columns.contains(column)) {
+            self.cells.entry(column).or_insert(text);
+        }
+        self.spell_plainly()?;
+
+        let rows = self.measurements(catalogs)?;
+        let falls = rows.torpor.iter().chain(rows.hunger.iter()).map(|row| (row.game, row.creature));
+        let feeding = rows.feeding.iter().map(|row| (row.game, row.creature));
+        let subject = falls.chain(feeding).chain(rows.knockout.iter().map(|row| (row.game, row.creature))).next();
+        let (game, creature) = subject.ok_or_else(|| Error::new("the row names no creature", "Name one"))?;
+        self.cells.extend([(Column::Game, game.key().to_owned()), (Column::Creature, creature.name.clone())]);
+        for row in rows.feeding.iter() {
+            let meal = &row.reading.meal;
+            let food = if let [only] = &meal[..] {
+                only.food.clone()
+            } else {
+                meal.iter().map(Portion::to_string).collect::<Vec<_>>().join(" + ")
+            };
+            self.cells.extend(row.reading.count().map(|count| (Column::Count, count.to_string())));
+            self.cells.extend([
+                (Column::Food, food),
+                (Column::Finished, if row.reading.finished { "yes" } else { "no" }.to_owned()),
+                (Column::HiddenMultiplier, row.reading.rates.hidden_multiplier.to_string()),
+            ]);
+        }
+        self.cells.extend(rows.knockout.iter().map(|row| (Column::Weapon, row.reading.weapon.name.clone())));
+        Ok(self)
+    }
+
+    fn spell_plainly(&mut self) -> Result<()> {
+        let (header, record) = (Header::standard(self.kind), self.record(|text| text.trim().to_owned()));
+        let cells = Cells { header: &header, record: &record, decimal_mark: &|| DecimalMark::PointByDefault };
+        for (&column, text) in &mut self.cells {
+            if column.shape() != Shape::Text
+                && let Some(number) = cells.number(column)?
+            {
+                let needs_sign = column == Column::Effectiveness && number <= 1.0 && text.contains('%');
+                *text = if needs_sign { format!("{number}%") } else { number.to_string() };
+            } else if column == Column::Date
+                && let [day] = date::parse_date(text).map_err(|e| about(column, e))?[..]
+            {
+                *text = day.to_string();
+            }
+        }
+        Ok(())
+    }
+
+    /// The entry as a later run will read it.
+    pub fn measurements<'a>(&self, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
+        Measurements::parse("", &(header_line(self.kind) + &self.line()), catalogs).map_err(|mut error| {
+            error.problems.iter_mut().for_each(|problem| (problem.file, problem.line) = (None, None));
+            error
+        })
+    }
+
+    fn record(&self, spell: impl Fn(&str) -> String) -> StringRecord {
+        self.kind
+            .columns()
+            .iter()
+            .map(|column| self.cells.get(column).map_or(String::new(), |text| spell(text)))
+            .collect()
+    }
+
+    pub(super) fn line(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let record = self.record(|text| guard(&text.trim().replace("\r\n", "\n").replace('\r', "\n")));
+        writer.write_record(&record).expect("writing into memory can't fail");
+        String::from_utf8_lossy(&writer.into_inner().expect("writing into memory can't fail")).into_owned()
+    }
+}
+
+pub(super) fn header_line(kind: Kind) -> String {
+    kind.columns().iter().map(|column| column.name()).collect::<Vec<_>>().join(",") + "\n"
+}

@@ -1,0 +1,159 @@
+//! Adding rows, and taking the last one back.
+//!
+//! Rows go into files of the log's own, `logged-KIND.csv`, and never into a file that a person or a
+//! spreadsheet has saved in another form. A file is replaced whole, under a lock.
+
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Serialize;
+
+use super::entry::header_line;
+use super::{Column, DecimalMark, Entry, Kind, files, row::mix_text, table::Table};
+use crate::error::{Error, Result};
+
+const PREFIX: &str = "logged-";
+/// Past this size the next file is started, so that a write stays quick.
+const FULL_BYTES: usize = 1 << 20;
+
+/// The row that an undo removed.
+#[derive(Debug, Serialize)]
+pub struct Undone {
+    /// The file that held it.
+    pub file: String,
+    /// Its line.
+    pub line: u32,
+    /// Its text.
+    pub row: String,
+}
+
+/// The log in a folder of measurements.
+#[derive(Debug)]
+pub struct Log<'a> {
+    /// The folder.
+    pub folder: &'a Path,
+}
+
+/// A row that the log wrote. Its id is `n<serial>-<token>`.
+struct Logged {
+    serial: u64,
+    token: String,
+    path: PathBuf,
+    line: u32,
+    bytes: Range<usize>,
+}
+
+impl Log<'_> {
+    /// Adds a stamped entry, and says in which file and on which line it stands. An entry that
+    /// comes with a `token` already in the log is not added again.
+    pub fn append(&self, entry: &Entry, token: Option<&str>) -> Result<(PathBuf, u32)> {
+        let _lock = self.lock()?;
+        let logged = self.logged()?;
+        let serial = logged.iter().map(|row| row.serial).max().unwrap_or(0).saturating_add(1);
+        let token = token.map(hashed);
+        if let Some(row) = logged.into_iter().find(|row| Some(&row.token) == token.as_ref()) {
+            return Ok((row.path, row.line));
+        }
+        let mut entry = entry.clone();
+        entry
+            .cells
+            .insert(Column::Id, format!("n{serial}{}", token.map(|token| format!("-{token}")).unwrap_or_default()));
+        let (path, mut bytes) = self.open_file(entry.kind)?;
+        if !bytes.ends_with(b"\n") {
+            bytes.push(b'\n');
+        }
+        let line = 1 + bytes.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        bytes.extend(entry.line().bytes());
+        files::write_whole(&path, &bytes)?;
+        Ok((path, line))
+    }
+
+    /// Removes the row logged last, or the one that was logged with `token`.
+    pub fn undo(&self, token: Option<&str>) -> Result<Undone> {
+        let _lock = self.lock()?;
+        let token = token.map(hashed);
+        let wanted = self.logged()?.into_iter().filter(|row| token.as_ref().is_none_or(|token| *token == row.token));
+        let nothing = || Error::new("there is no logged row to take back", "Edit other rows in their files");
+        let Logged { path, line, bytes: span, .. } = wanted.max_by_key(|row| row.serial).ok_or_else(nothing)?;
+
+        let bytes = fs::read(&path).map_err(|error| Error::io("read", path.display(), &error))?;
+        let text = files::read_text(&path)?;
+        // Offsets into the text hold for the file only if decoding changed nothing but the mark.
+        let mark = bytes.strip_suffix(text.as_bytes()).filter(|_| !text.replace("\r\n", "").contains('\r'));
+        let Some(mark) = mark else {
+            let error = Error::new(
+                "the last logged row is in a file that was since saved in another encoding",
+                "Delete this line by hand",
+            );
+            return Err(error.in_file(path.display()).at_line(line));
+        };
+        let end = span.end + usize::from(text[..span.end].ends_with('\r') && text[span.end..].starts_with('\n'));
+        files::write_whole(&path, &[mark, &text.as_bytes()[..span.start], &text.as_bytes()[end..]].concat())?;
+        Ok(Undone { file: path.display().to_string(), line, row: text[span].trim_end().to_owned() })
+    }
+
+    /// Holds off other writers until it is dropped.
+    fn lock(&self) -> Result<fs::File> {
+        let path = self.folder.join(".tamefit.lock");
+        let lock = || {
+            fs::create_dir_all(self.folder)?;
+            let file = fs::OpenOptions::new().create(true).append(true).read(true).open(&path)?;
+            file.lock().map(|()| file)
+        };
+        lock().map_err(|error| Error::io("lock", path.display(), &error))
+    }
+
+    /// The first of the kind's files that is new, or still as the log left it and not full.
+    fn open_file(&self, kind: Kind) -> Result<(PathBuf, Vec<u8>)> {
+        let header = header_line(kind);
+        let mut number = 0;
+        loop {
+            number += 1;
+            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+            let path = self.folder.join(format!("{PREFIX}{kind}{suffix}.csv"));
+            match fs::read(&path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((path, header.into_bytes())),
+                Err(error) => return Err(Error::io("read", path.display(), &error)),
+                Ok(bytes) if bytes.len() < FULL_BYTES && is_as_left(&bytes, &header) => return Ok((path, bytes)),
+                Ok(_) => {}
+            }
+        }
+    }
+
+    /// Every row in the log's files that has one of its ids.
+    fn logged(&self) -> Result<Vec<Logged>> {
+        let is_ours = |path: &PathBuf| {
+            path.file_name()
+                .map(|name| name.to_string_lossy())
+                .is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(".csv"))
+        };
+        let mut logged = Vec::new();
+        for path in files::tables_in(self.folder)?.into_iter().filter(is_ours) {
+            let text = files::read_text(&path)?;
+            let Ok(Some(table)) = Table::find(&text) else { continue };
+            table.each_record(|record| {
+                let id = table.header.place(Column::Id).and_then(|place| record.cells.get(place)).unwrap_or_default();
+                let (serial, token) = id.split_once('-').unwrap_or((id, ""));
+                if let Some(serial) = serial.strip_prefix('n').and_then(|serial| serial.parse().ok()) {
+                    let (token, path) = (token.to_owned(), path.clone());
+                    logged.push(Logged { serial, token, path, line: record.line, bytes: record.bytes });
+                }
+                ControlFlow::Continue(())
+            });
+        }
+        Ok(logged)
+    }
+}
+
+fn hashed(token: &str) -> String {
+    format!("{:016x}", mix_text(0, token))
+}
+
+/// Whether a row added to these bytes would be read as it was written.
+fn is_as_left(bytes: &[u8], header: &str) -> bool {
+    let Ok(text) = std::str::from_utf8(bytes) else { return false };
+    let decimal_commas =
+        || Table::find(text).ok().flatten().is_none_or(|table| table.decimal_mark() == DecimalMark::Comma);
+    text.lines().next() == Some(header.trim_end()) && text.matches('"').count() % 2 == 0 && !decimal_commas()
+}
