@@ -21,6 +21,9 @@ impl<X: Measured> Study<'_, X> {
         let untested =
             |lack: String| Choice { model: 0, tested: false, reason: format!("{lack}, so published stays.") };
         let readings = self.freedom();
+        if self.sample.len() > 1 && readings > 0 && !self.has_spread() {
+            return untested(format!("The rows are all at one {0}, and a curve needs rows at another {0}", X::SPREAD));
+        }
         if readings < FEWEST_READINGS {
             let have = if readings == 1 {
                 "is 1 independent reading".to_owned()
@@ -33,11 +36,7 @@ impl<X: Measured> Study<'_, X> {
         }
         let scores: Vec<f64> = self.fits.iter().map(score).collect();
         let (top, size) = (scores[self.best()], |model: usize| X::FORMULAS[model].parameters.len());
-        let Some(rival) =
-            (1..scores.len()).filter(|_| self.has_spread()).max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
-        else {
-            return untested(format!("The rows are all at one {0}, and a curve needs rows at another {0}", X::SPREAD));
-        };
+        let rival = (1..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or_default();
         if scores[rival] == f64::NEG_INFINITY {
             return untested("The rows don't determine any other model".to_owned());
         }

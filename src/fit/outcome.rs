@@ -55,6 +55,8 @@ pub struct QuantityFit {
     pub evidence: Evidence,
     /// How players' readings stand with the `save` rows, where there are both.
     pub verdict: Option<String>,
+    /// Whether they contradict them.
+    pub in_conflict: bool,
     /// The slope of 1 + slope·L through the fitted `power` curve, over levels 1 to 120.
     pub linearized_slope: Option<f64>,
     /// Every model.

@@ -27,7 +27,7 @@ pub(super) fn fit<X: Measured>(
     let rows = save.len() + player.len();
     let (save, player) = rayon::join(|| Study::of(save), || Study::of(player));
     let Some(standing) = Standing::of(save.as_ref(), player.as_ref()) else { return without_rows(game, quantity) };
-    let Standing { deciding, choice, evidence, verdict, other } = standing;
+    let Standing { deciding, choice, evidence, verdict, in_conflict, other } = standing;
     let (curve, fit) = (deciding.curve(choice.model), &deciding.fits[choice.model]);
     let models = deciding.compare();
 
@@ -67,6 +67,7 @@ pub(super) fn fit<X: Measured>(
         reason: choice.reason,
         evidence,
         verdict,
+        in_conflict,
         linearized_slope: freed.filter(|_| quantity == Quantity::Torpor).map(|power| linearized_slope(&power)),
         models,
         noise: player_fit.filter(|_| quantity == Quantity::Torpor).map(|(_, fit)| Noise::of(fit.sizes)),
@@ -96,6 +97,7 @@ fn without_rows<X: Measured>(game: Game, quantity: Quantity) -> Fitted<X> {
         reason: format!("There are no {} rows for {game}, so published stays.", quantity.kind()),
         evidence: Evidence::None,
         verdict: None,
+        in_conflict: false,
         linearized_slope: None,
         models: X::FORMULAS.iter().map(|formula| ModelFit::unfitted(formula, "there are no rows".to_owned())).collect(),
         noise: None,

@@ -19,28 +19,32 @@ const READY_RATE_SECONDS: f64 = 60.0;
 pub(crate) const GENEROUS_STOPWATCH: Sizes = [0.4, 0.02];
 
 pub(super) static STOPWATCH: NoiseModel = NoiseModel {
-    priors: [SizePrior { usual: 0.15..0.6, limits: 0.02..4.0 }, SizePrior { usual: 1e-4..0.012, limits: 1e-4..0.5 }],
+    priors: [SizePrior { usual: 0.1..0.6, limits: 0.02..4.0 }, SizePrior { usual: 6e-4..0.02, limits: 1e-4..0.5 }],
     generous: GENEROUS_STOPWATCH,
     slack: 0.0,
     least: [0.2, 0.002],
+    rounding_only: false,
 };
 static SAVED_RATE: NoiseModel = NoiseModel {
     priors: [SizePrior::ABSENT, SizePrior { usual: 1e-8..1.0, limits: 1e-8..1.0 }],
     generous: [0.0, 0.0],
     slack: 0.02,
     least: [0.0, 1e-4],
+    rounding_only: false,
 };
 static SHOWN_PERCENT: NoiseModel = NoiseModel {
     priors: [SizePrior::ABSENT, SizePrior { usual: 0.001..0.3, limits: 0.001..50.0 }],
     generous: [0.0, 0.1],
     slack: 0.08,
     least: [0.0, 0.03],
+    rounding_only: true,
 };
 static SAVED_PERCENT: NoiseModel = NoiseModel {
     priors: [SizePrior::ABSENT, SizePrior { usual: 1e-7..50.0, limits: 1e-7..50.0 }],
     generous: [0.0, 1e-4],
     slack: 0.08,
     least: [0.0, 1e-4],
+    rounding_only: true,
 };
 
 fn rate_noise(origin: Origin) -> &'static NoiseModel {

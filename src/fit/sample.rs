@@ -20,6 +20,8 @@ pub(super) struct NoiseModel {
     pub slack: f64,
     /// No reading is called a slip by smaller sizes than these.
     pub least: Sizes,
+    /// Whether the noise is mostly rounding, which a repeat of the same reading shares.
+    pub rounding_only: bool,
 }
 
 /// The creature or food whose figure a reading depends on.
@@ -208,6 +210,22 @@ impl<'a, X: Measured> Sample<'a, X> {
         chosen
     }
 
+    /// The kept readings with their fold hashes, one for each value read at each abscissa.
+    fn distinct_readings(&self) -> Vec<(&Reading, u64)> {
+        let abscissas: Vec<u32> = self.points.iter().map(|point| (point.x.abscissa(0.0) as f32).to_bits()).collect();
+        let mut distinct: FxHashMap<(u32, u64), (&Reading, u64)> = FxHashMap::default();
+        for batch in &self.batches {
+            for reading in batch.readings.iter().filter(|reading| !reading.set_aside) {
+                let own = (reading, batch.fold_hash(reading));
+                let first = distinct.entry((abscissas[reading.point as usize], reading.value.to_bits())).or_insert(own);
+                if (own.1, reading.point) < (first.1, first.0.point) {
+                    *first = own;
+                }
+            }
+        }
+        distinct.into_values().collect()
+    }
+
     /// Pools the readings that are kept. The timed laps of one run count as one long reading.
     pub fn pool(&self, paces: &[f32]) -> Pool {
         let is_timed_lap = |batch: &Batch, reading: &Reading| batch.lap(reading).is_some_and(|lap| lap.drop > 0.0);
@@ -219,6 +237,11 @@ impl<'a, X: Measured> Sample<'a, X> {
                 reading.value,
             );
         };
+        if self.noise.rounding_only {
+            let mut pool = PoolBuilder::default();
+            self.distinct_readings().into_iter().for_each(|(reading, hash)| add(&mut pool, reading, hash));
+            return pool.finish(self.points.len());
+        }
         let add_batch = |mut pool, batch: &Batch| {
             let alone = batch.readings.iter().filter(|reading| !reading.set_aside && !is_timed_lap(batch, reading));
             alone.for_each(|reading| add(&mut pool, reading, batch.fold_hash(reading)));

@@ -15,6 +15,7 @@ pub(super) struct Standing<'s, 'a, X> {
     pub evidence: Evidence,
     /// How the two kinds of row stand with each other, where there are both.
     pub verdict: Option<String>,
+    pub in_conflict: bool,
     /// The other kind's rows, with the fit that gives their creatures' figures.
     pub other: Option<(&'s Study<'a, X>, Fit)>,
 }
@@ -31,6 +32,7 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
                 evidence: if choice.tested { evidence } else { Evidence::None },
                 choice,
                 verdict: None,
+                in_conflict: false,
                 other,
             }
         };
@@ -55,7 +57,9 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
         let contradicted = enough && lead > CLEAR_LEAD && player.tells_apart(&player.curve(rival), &saved_curve);
         let rows = format!("{readings} reading{} by players", if readings == 1 { "" } else { "s" });
 
-        let verdict = if contradicted && let Some(fit) = one_stale_figure(player, &saved_curve) {
+        let stale_figure = contradicted.then(|| one_stale_figure(player, &saved_curve)).flatten();
+        let in_conflict = contradicted && stale_figure.is_none();
+        let verdict = if let Some(fit) = stale_figure {
             self.other = Some((player, fit));
             format!(
                 "The {rows} are of one creature, and follow the save rows' curve once its own figure is corrected. Time a second species to confirm the curve."
@@ -67,6 +71,7 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
                 choice: own,
                 evidence: Evidence::Conflict,
                 verdict: None,
+                in_conflict: false,
                 other: Some((save, figures)),
             };
             format!(
@@ -85,7 +90,7 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
                 "So far, {rows} can't settle whether the save rows' curve ({name}) holds in play. `tamefit suggest` says what would."
             )
         };
-        Self { verdict: Some(verdict), ..self }
+        Self { verdict: Some(verdict), in_conflict, ..self }
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Import {
     format: u32,
     /// The game that it adds to.
     pub game: Game,
-    /// The mod's tag; `game` for the game's own creatures, `diets` for its diets.
+    /// `mod` and the mod's tag; `game` for the game's own creatures, `diets` for its diets.
     pub source: String,
     /// The version that the file states.
     pub version: String,
@@ -28,9 +28,9 @@ pub struct Import {
 }
 
 impl Import {
-    /// The game that a value file is for, or `None` if it serves both.
-    pub fn game_of(value_file: &str) -> Result<Option<Game>> {
-        Ok(ValueFile::parse(value_file)?.game())
+    /// The game that a value file is for (`None` if it serves both), and its [`source`](Self::source).
+    pub fn identify(value_file: &str) -> Result<(Option<Game>, String)> {
+        ValueFile::parse(value_file).map(|file| (file.game(), source(&file)))
     }
 
     /// Reads a value file. Entries that give only some figures take the rest from `catalog`.
@@ -39,17 +39,13 @@ impl Import {
         if file.species.len() > MAX_SPECIES {
             return Err(Error::new(format!("it holds over {MAX_SPECIES} species"), "Import one mod at a time"));
         }
-        let unofficial = file.origin.as_ref().filter(|origin| !origin.official);
-        let mod_tag = unofficial.map(|origin| if origin.tag.is_empty() { &origin.id } else { &origin.tag });
-        let mod_tag: Option<String> = mod_tag.map(|tag| tag.chars().filter(|c| !c.is_control()).take(60).collect());
-        let creatures = creatures(&file.species, mod_tag.as_deref(), catalog);
+        let creatures = creatures(&file.species, file.mod_tag().as_deref(), catalog);
         creatures.iter().try_for_each(Creature::validate)?;
         let diets = file.diets(catalog.game);
         if creatures.is_empty() && diets.is_empty() {
             return Err(Error::new("it holds no tameable creature", "Check that it is the right mod and game"));
         }
-        let source = mod_tag.unwrap_or_else(|| if creatures.is_empty() { "diets" } else { "game" }.to_owned());
-        Ok(Self { format: FORMAT, game: catalog.game, source, version: file.version, creatures, diets })
+        Ok(Self { format: FORMAT, game: catalog.game, source: source(&file), version: file.version, creatures, diets })
     }
 
     /// Reads what [`Import::to_json`] wrote.
@@ -69,6 +65,11 @@ impl Import {
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("maps with text keys serialise") + "\n"
     }
+}
+
+fn source(file: &ValueFile) -> String {
+    let own = if file.species.is_empty() { "diets" } else { "game" };
+    file.mod_tag().map_or(own.to_owned(), |tag| format!("mod {tag}"))
 }
 
 fn creatures(entries: &[Species], mod_tag: Option<&str>, catalog: &Catalog) -> Vec<Creature> {

@@ -24,7 +24,7 @@ pub(super) struct ValueFile {
     #[serde(default)]
     pub version: String,
     #[serde(rename = "mod")]
-    pub origin: Option<Mod>,
+    origin: Option<Mod>,
     #[serde(default)]
     pub species: Vec<Species>,
     #[serde(default)]
@@ -33,10 +33,10 @@ pub(super) struct ValueFile {
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-pub(super) struct Mod {
-    pub id: String,
-    pub tag: String,
-    pub official: bool,
+struct Mod {
+    id: String,
+    tag: String,
+    official: bool,
     #[serde(rename = "ASA")]
     asa: bool,
 }
@@ -124,6 +124,13 @@ impl ValueFile {
     pub fn game(&self) -> Option<Game> {
         let asa = self.origin.as_ref().is_some_and(|origin| origin.asa || origin.id == "ASA");
         (!self.species.is_empty()).then_some(if asa { Game::Asa } else { Game::Ase })
+    }
+
+    /// The tag of the mod that it describes, unless it is the game's own.
+    pub fn mod_tag(&self) -> Option<String> {
+        let origin = self.origin.as_ref().filter(|origin| !origin.official)?;
+        let tag = if origin.tag.is_empty() { &origin.id } else { &origin.tag };
+        Some(tag.chars().filter(|c| !c.is_control()).take(60).collect())
     }
 
     /// Each creature's foods in `game`.

@@ -96,6 +96,6 @@ pub(super) fn about(column: Column, mut error: Error) -> Error {
 }
 
 #[cold]
-fn empty(column: Column) -> Error {
+pub(super) fn empty(column: Column) -> Error {
     Error::new(format!("{column} is empty"), format!("Fill it in: {}", column.help().to_lowercase()))
 }

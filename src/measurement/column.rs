@@ -109,6 +109,11 @@ impl Column {
             .or_else(|| Self::ALL.iter().copied().find(|known| names::same(known.name(), name)))
     }
 
+    /// Whether it holds one of the server's rates.
+    pub fn is_server_rate(self) -> bool {
+        (Self::TamingSpeed..=Self::DinoResistance).contains(&self)
+    }
+
     /// Whether its cells are remarks that no figure depends on.
     pub(super) fn is_remark(self) -> bool {
         matches!(self, Self::Source | Self::Note | Self::Id)

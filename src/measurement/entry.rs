@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::cells::{Cells, about, guard};
-use super::{Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, table::MAX_CELL};
+use super::cells::{self, Cells, about, guard};
+use super::{Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, parse, table::MAX_CELL};
 use crate::error::{Error, Result};
-use crate::game::{Catalogs, Portion, Settings};
+use crate::game::{Catalog, Catalogs, Portion, Settings, Weapon};
 
 /// A row to be logged, as it was typed.
 #[derive(Debug, Clone)]
@@ -19,6 +19,37 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The columns that it still needs.
+    pub fn missing(&self) -> Vec<Column> {
+        let has = |column: &Column| self.cells.contains_key(column);
+        let ways = self.kind.readings();
+        let reading = ways.iter().find(|way| way.iter().all(has)).unwrap_or(&ways[0]);
+        let level = if has(&Column::MaxTorpor) { Column::MaxTorpor } else { Column::Level };
+        [Column::Creature, level].iter().chain(*reading).copied().filter(|column| !has(column)).collect()
+    }
+
+    /// Checks one cell before the rest are known.
+    pub fn check_cell(&self, column: Column, typed: &str, catalog: &Catalog) -> Result<()> {
+        let mut entry = Self { kind: self.kind, cells: [(column, typed.to_owned())].into() };
+        let creature = || catalog.find(self.cells.get(&Column::Creature).map_or("", String::as_str));
+        match column {
+            _ if typed.is_empty() => Err(cells::empty(column)),
+            Column::Creature => catalog.find(typed).map(drop),
+            Column::Weapon => Weapon::find(typed).map(drop),
+            Column::Food => Portion::parse_meal(typed)?
+                .iter()
+                .try_for_each(|portion| creature()?.find_food(&portion.food).map(drop)),
+            Column::TorporStart if !self.cells.contains_key(&Column::MaxTorpor) => {
+                entry.spell_plainly()?;
+                let number =
+                    |entry: &Self, column| entry.cells.get(&column).and_then(|text| text.parse().ok()).unwrap_or(1.0);
+                let (creature, level) = (creature()?, number(self, Column::Level));
+                parse::check_torpor(number(&entry, column), creature, level, creature.max_torpor(level))
+            }
+            _ => entry.spell_plainly(),
+        }
+    }
+
     /// Fills in the date, game and server rates wherever they weren't typed, and spells every cell
     /// in its plain form, so that the row means the same later.
     pub fn stamped(mut self, settings: Settings, catalogs: &Catalogs) -> Result<Self> {

@@ -1,10 +1,11 @@
 //! Files on disk: which ones are tables, reading them within limits, and writing them whole.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{borrow::Cow, fs};
 
 use atomic_write_file::AtomicWriteFile;
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{Measurements, sheet, table::Table};
@@ -47,7 +48,7 @@ fn too_large(limit_mib: u64) -> Error {
 }
 
 /// A file's text, in whichever encoding its byte-order mark names, or else UTF-8.
-pub fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     read_named_text(&path.display().to_string(), path)
 }
 
@@ -66,16 +67,25 @@ fn read_named_text(name: &str, path: &Path) -> Result<String> {
     })
 }
 
-/// Replaces a file all at once: after a crash or a full disk it is either the old or the new.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+/// Replaces files, each all at once: after a crash or a full disk, each is either the old or the new.
+/// None is replaced until all have been written beside their places.
+pub(crate) fn write_whole(files: &[(&Path, &[u8])]) -> Result<()> {
+    let stage = |path: &Path, bytes: &[u8]| {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if target.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(bytes)?;
-        file.commit()
+        file.write_all(bytes).map(|()| file)
     };
-    write().map_err(|error| Error::io("write", path.display(), &error))
+    let failed = |path: &Path, error| Error::io("write", path.display(), &error);
+    let staged = files.iter().map(|(path, bytes)| stage(path, bytes).map_err(|error| failed(path, error)));
+    let staged = staged.collect::<Result<Vec<_>>>()?;
+    staged
+        .into_par_iter()
+        .zip(files)
+        .try_for_each(|(file, (path, _))| file.commit().map_err(|error| failed(path, error)))
 }
 
 /// The rows of a text table, or of every table in a spreadsheet.

@@ -4,7 +4,7 @@
 //! spreadsheet has saved in another form. A file is replaced whole, under a lock.
 
 use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
 use serde::Serialize;
@@ -21,7 +21,7 @@ const FULL_BYTES: usize = 1 << 20;
 #[derive(Debug, Serialize)]
 pub struct Undone {
     /// The file that held it.
-    pub file: String,
+    pub file: PathBuf,
     /// Its line.
     pub line: u32,
     /// Its text.
@@ -30,9 +30,9 @@ pub struct Undone {
 
 /// The log in a folder of measurements.
 #[derive(Debug)]
-pub struct Log<'a> {
+pub struct Log {
     /// The folder.
-    pub folder: &'a Path,
+    pub folder: PathBuf,
 }
 
 /// A row that the log wrote. Its id is `n<serial>-<token>`.
@@ -44,7 +44,7 @@ struct Logged {
     bytes: Range<usize>,
 }
 
-impl Log<'_> {
+impl Log {
     /// Adds a stamped entry, and says in which file and on which line it stands. An entry that
     /// comes with a `token` already in the log is not added again.
     pub fn append(&self, entry: &Entry, token: Option<&str>) -> Result<(PathBuf, u32)> {
@@ -65,7 +65,7 @@ impl Log<'_> {
         }
         let line = 1 + bytes.iter().filter(|&&byte| byte == b'\n').count() as u32;
         bytes.extend(entry.line().bytes());
-        files::write_whole(&path, &bytes)?;
+        files::write_whole(&[(&path, &bytes)])?;
         Ok((path, line))
     }
 
@@ -89,15 +89,16 @@ impl Log<'_> {
             return Err(error.in_file(path.display()).at_line(line));
         };
         let end = span.end + usize::from(text[..span.end].ends_with('\r') && text[span.end..].starts_with('\n'));
-        files::write_whole(&path, &[mark, &text.as_bytes()[..span.start], &text.as_bytes()[end..]].concat())?;
-        Ok(Undone { file: path.display().to_string(), line, row: text[span].trim_end().to_owned() })
+        let rest = [mark, &text.as_bytes()[..span.start], &text.as_bytes()[end..]].concat();
+        files::write_whole(&[(&path, &rest)])?;
+        Ok(Undone { file: path, line, row: text[span].trim_end().to_owned() })
     }
 
     /// Holds off other writers until it is dropped.
     fn lock(&self) -> Result<fs::File> {
         let path = self.folder.join(".tamefit.lock");
         let lock = || {
-            fs::create_dir_all(self.folder)?;
+            fs::create_dir_all(&self.folder)?;
             let file = fs::OpenOptions::new().create(true).append(true).read(true).open(&path)?;
             file.lock().map(|()| file)
         };
@@ -129,7 +130,7 @@ impl Log<'_> {
                 .is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(".csv"))
         };
         let mut logged = Vec::new();
-        for path in files::tables_in(self.folder)?.into_iter().filter(is_ours) {
+        for path in files::tables_in(&self.folder)?.into_iter().filter(is_ours) {
             let text = files::read_text(&path)?;
             let Ok(Some(table)) = Table::find(&text) else { continue };
             table.each_record(|record| {

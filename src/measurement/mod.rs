@@ -16,10 +16,10 @@ mod table;
 
 pub use column::{Column, Kind};
 pub use entry::Entry;
-pub(crate) use files::tables_in;
-pub use files::{read_text, write_whole};
+pub(crate) use files::{read_text, tables_in, write_whole};
+
 pub use log::{Log, Undone};
-pub(crate) use number::{DecimalMark, parse_number};
+use number::DecimalMark;
 pub(crate) use row::mix;
 pub use row::{Details, Fall, Feeding, Hits, Origin, Row, Rows};
 
@@ -91,7 +91,7 @@ impl<'a> Measurements<'a> {
     }
 
     /// All the parts as one, or all their problems.
-    fn join(parts: Vec<Result<Self>>) -> Result<Self> {
+    pub(crate) fn join(parts: Vec<Result<Self>>) -> Result<Self> {
         let (mut all, mut problems) = (Self::default(), Vec::new());
         for part in parts {
             match part {

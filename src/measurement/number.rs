@@ -4,7 +4,7 @@ use crate::error::{Error, Result, quoted};
 
 /// What a table's other numbers say about its decimal mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum DecimalMark {
+pub(super) enum DecimalMark {
     Point,
     Comma,
     /// They say nothing, but commas part the cells, so a point is decimal.
@@ -40,7 +40,7 @@ pub(super) fn decimal_mark_of(text: &str) -> Option<char> {
 
 /// Reads a number. `mark` is asked only when the text reads both ways, and both are within `most`.
 #[inline]
-pub(crate) fn parse_number(text: &str, most: f64, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
+pub(super) fn parse_number(text: &str, most: f64, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
     match text.parse::<f64>() {
         Ok(number) if number.is_finite() && !reads_both_ways(text) => Ok(number),
         _ => parse_dressed_number(text, most, mark),

@@ -112,14 +112,22 @@ pub(super) fn torpor(cells: &Cells, subject: &Subject) -> Result<Fall> {
         return Ok(Fall { level, per_second: cells.required_number(Column::Rate)?, multiplier, start: 0.0, drop: 0.0 });
     }
     let start = cells.required_number(Column::TorporStart)?;
-    if start > (max_torpor + Creature::DISPLAY_STEP) * (1.0 + 1e-12) {
-        let name = &creature.name;
-        return Err(Error::new(
-            format!("torpor_start {start} is above the maximum of {max_torpor:.1} for a level {level:.0} {name}"),
-            "Check the level and the reading; for a tamed or modded creature, give its max_torpor",
-        ));
-    }
+    check_torpor(start, creature, level, max_torpor)?;
     fall(cells, level, multiplier, start, Column::TorporEnd)
+}
+
+#[inline]
+pub(super) fn check_torpor(start: f64, creature: &Creature, level: f64, max_torpor: f64) -> Result<()> {
+    if start <= (max_torpor + Creature::DISPLAY_STEP) * (1.0 + 1e-12) {
+        return Ok(());
+    }
+    Err(Error::new(
+        format!(
+            "torpor_start {start} is above the maximum of {max_torpor:.1} for a level {level:.0} {}",
+            creature.name
+        ),
+        "Check the level and the reading; for a tamed or modded creature, give its max_torpor",
+    ))
 }
 
 fn level_with_torpor(cells: &Cells, creature: &Creature, max_torpor: f64) -> Result<f64> {

@@ -1,5 +1,7 @@
 //! `constants.toml`: what a fit hands to the calculator.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
@@ -88,6 +90,18 @@ pub enum Evidence {
     Confirmed,
     /// Players' readings, which contradict the `save` rows.
     Conflict,
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::None => "too few rows to test it",
+            Self::Save => "save files, not yet confirmed in play",
+            Self::Player => "players' readings",
+            Self::Confirmed => "save files, confirmed by players' readings",
+            Self::Conflict => "players' readings, against the save files",
+        })
+    }
 }
 
 impl Constants {

@@ -1,0 +1,194 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::log::LogArgs;
+use crate::error::Result;
+use crate::game::{Amount, Game, Settings};
+use crate::report::ExportFormat;
+use crate::request::{DamageArgs, KnockoutArgs, RateArgs, SuggestArgs, TameArgs};
+use crate::workspace::read_server_files;
+
+macro_rules! examples {
+    ($($line:literal),+) => { concat!("Examples:", $("\n  tamefit ", $line),+) };
+}
+
+/// An ARK taming calculator that fits its constants to in-game measurements
+#[derive(Debug, Parser)]
+#[command(name = "tamefit", version, after_help = examples!("tame rex 150", "init", "fit", "serve"))]
+pub struct Arguments {
+    /// The workspace, if not the current folder
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Everywhere")]
+    pub workspace: Option<PathBuf>,
+    /// Answer in JSON
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Food, time, effectiveness and narcotics for a tame
+    #[command(after_help = examples!(
+        "tame rex 150",
+        "tame rex 150 --food \"Raw Prime Meat:5\" --food \"Raw Meat\" --taming-speed 2",
+        "tame anky 90 --food mejo --current-torpor 1500 --current-food 5200 --max-food 6600"
+    ))]
+    Tame {
+        #[command(flatten)]
+        question: TameArgs,
+        #[command(flatten)]
+        with: Calculation,
+    },
+    /// Hits to knock a creature out, and the chance that it dies first
+    #[command(after_help = examples!("knockout rex 150", "knockout giga 100 --weapon shocking-dart --weapon-damage 250 --interval 6"))]
+    Knockout {
+        #[command(flatten)]
+        question: KnockoutArgs,
+        #[command(flatten)]
+        with: Calculation,
+    },
+    /// Damage per hit, after buffs and armor
+    #[command(after_help = examples!("damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25", "damage rex --health 5000"))]
+    Damage {
+        #[command(flatten)]
+        question: DamageArgs,
+        #[command(flatten)]
+        with: Calculation,
+    },
+    /// Look up the game data
+    #[command(after_help = examples!("creatures", "creatures trike --game ase"))]
+    Creatures {
+        /// Part of a name
+        query: Vec<String>,
+        /// asa (the default) or ase
+        #[arg(long)]
+        game: Option<Game>,
+    },
+    /// Start a workspace with the bundled real measurements
+    #[command(after_help = examples!("init", "init my-server"))]
+    Init {
+        /// Where; without it, here
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Add a measurement; on a terminal, it asks for what is missing and is the stopwatch
+    #[command(after_help = examples!(
+        "log torpor rex 150",
+        "log torpor rex 150 --torpor-start 15000 --torpor-end 14634.5 --seconds 2:00",
+        "log feeding rex 150 --food prime --count 44 --effectiveness 91.6 --finished",
+        "log --undo"
+    ))]
+    Log(LogArgs),
+    /// Refit the constants, compare the models, and write the report
+    #[command(after_help = examples!("fit", "fit measurements/torpor.csv", "fit --check"))]
+    Fit {
+        /// Fit only these files, and write nothing
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Write nothing, and exit with 1 unless constants.toml is current
+        #[arg(long, conflicts_with = "files")]
+        check: bool,
+    },
+    /// The calculator's predictions beside the measurements
+    #[command(after_help = examples!("check", "check measurements/feeding.csv --max-error 1"))]
+    Check(CheckArgs),
+    /// What to measure next
+    #[command(after_help = examples!("suggest", "suggest --game ase --creature raptor --count 6"))]
+    Suggest {
+        #[command(flatten)]
+        question: SuggestArgs,
+        #[command(flatten)]
+        server: Server,
+    },
+    /// All of tamefit on a page, with a stopwatch and timers
+    #[command(after_help = examples!("serve", "serve --lan"))]
+    Serve {
+        /// 0 picks a free one
+        #[arg(long, default_value = "7878")]
+        port: u16,
+        /// Let a phone on the same network in, by a QR code with a secret token
+        #[arg(long)]
+        lan: bool,
+    },
+    /// Remember a game and rates in this workspace, or show those remembered
+    #[command(after_help = examples!("remember --game ase --taming-speed 3", "remember --forget"))]
+    Remember {
+        /// Forget the earlier ones
+        #[arg(long)]
+        forget: bool,
+        #[command(flatten)]
+        server: Server,
+    },
+    /// Add creatures or diets from ARK Smart Breeding's value files
+    #[command(after_help = examples!("import my-mod.json"))]
+    Import {
+        /// A mod's value file, or a newer one of the game's
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// The game to add to, if not the one that the file names
+        #[arg(long)]
+        game: Option<Game>,
+    },
+    /// The adopted formulas, for another calculator
+    #[command(after_help = examples!("export python", "export csv --game ase"))]
+    Export {
+        /// json (the default), javascript, lua, python, csharp or csv
+        format: Option<ExportFormat>,
+        #[arg(long = "format", hide = true, conflicts_with = "format")]
+        format_flag: Option<ExportFormat>,
+        /// asa (the default) or ase
+        #[arg(long)]
+        game: Option<Game>,
+        #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
+        constants: Option<PathBuf>,
+    },
+    /// A completion script for your shell
+    #[command(after_help = examples!("completions powershell"))]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+const CONSTANTS_HELP: &str = "Another constants.toml, or `published` to ignore every fit";
+
+#[derive(Debug, Args)]
+pub struct CheckArgs {
+    /// Check only these files
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Exit with 1 if a quantity's RMS error, or a row's error beyond its own noise, is larger
+    #[arg(long, value_name = "PERCENT")]
+    pub max_error: Option<Amount>,
+    #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
+    pub constants: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Calculation {
+    #[command(flatten)]
+    pub server: Server,
+    #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
+    pub constants: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Server {
+    #[command(flatten)]
+    rates: RateArgs,
+    /// The server's GameUserSettings.ini or Game.ini; flags win over it
+    #[arg(long, value_name = "FILE")]
+    settings: Vec<PathBuf>,
+}
+
+impl Server {
+    pub fn settings(&self) -> Result<Settings> {
+        let files = read_server_files(&self.settings)?;
+        super::output::warnings(&files.warnings);
+        Ok(self.rates.settings().or(files.settings()))
+    }
+}

@@ -1,0 +1,84 @@
+//! The command line: parse, call, show.
+
+mod arguments;
+mod evidence;
+mod housekeeping;
+mod log;
+mod output;
+mod stopwatch;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::error::Result;
+use crate::request::{Answer, Session};
+use crate::workspace::Workspace;
+use crate::{report, web};
+use arguments::{Arguments, Calculation, Command};
+use output::Output;
+
+/// How a command that didn't fail ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Status {
+    Done = 0,
+    FellShort = 1,
+}
+
+const BAD_INPUT: u8 = 2;
+
+/// Runs the command in this process's arguments. The status is 0 when done, 1 when a check fell
+/// short, and 2 for bad input or usage.
+pub fn run() -> ExitCode {
+    // So that a negative rate gets our explanation, and isn't taken for a flag.
+    let accept_negatives = |command: clap::Command| command.allow_negative_numbers(true);
+    let matches = Arguments::command().mut_subcommands(accept_negatives).get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match dispatch(arguments) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            error.problems.iter().for_each(|problem| output::message(format!("error: {problem}")));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn dispatch(Arguments { workspace, json, command }: Arguments) -> Result<Status> {
+    let (root, output) = (workspace.unwrap_or_default(), Output { json });
+    let workspace = || Workspace::open(&root);
+    let calculate = |with: Calculation, question: &dyn Fn(&Session) -> Result<Answer>| {
+        output.answer(&question(&Session::open(&workspace()?, with.server.settings()?, with.constants.as_deref())?)?)
+    };
+    match command {
+        Command::Fit { check: true, .. } => return evidence::constants_are_current(&workspace()?, output),
+        Command::Check(arguments) => return evidence::check(&workspace()?, &arguments, output),
+        Command::Fit { files, .. } => evidence::fit(&workspace()?, &files, output),
+        Command::Suggest { question, server } => {
+            let (workspace, settings) = (workspace()?, server.settings()?);
+            output.answer(&output::with_progress("Fitting", || question.answer(&workspace, settings))?)
+        }
+        Command::Log(arguments) => log::run(&workspace()?, arguments, output),
+        Command::Tame { question, with } => calculate(with, &|session| question.answer(session)),
+        Command::Knockout { question, with } => calculate(with, &|session| question.answer(session)),
+        Command::Damage { question, with } => calculate(with, &|session| question.answer(session)),
+        Command::Init { folder } => housekeeping::init(root.join(folder.unwrap_or_default()), output),
+        Command::Creatures { query, game } => housekeeping::creatures(&workspace()?, &query.join(" "), game, output),
+        Command::Import { files, game } => housekeeping::import(&workspace()?, &files, game, output),
+        Command::Remember { server, forget } => {
+            housekeeping::remember(&workspace()?, server.settings()?, forget, output)
+        }
+        Command::Export { format, format_flag, game, constants } => {
+            let workspace = workspace()?;
+            let game = game.or(workspace.remembered()?.game).unwrap_or_default();
+            let format = format.or(format_flag).unwrap_or(report::ExportFormat::Json);
+            output::text(&report::export(&workspace.constants(constants.as_deref())?.0, game, format))
+        }
+        Command::Serve { port, lan } => web::serve(workspace()?, port, lan, output::text),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tamefit", &mut script);
+            output::text(&String::from_utf8_lossy(&script))
+        }
+    }
+    .map(|()| Status::Done)
+}

@@ -1,0 +1,5 @@
+//! The `tamefit` command.
+
+fn main() -> std::process::ExitCode {
+    tamefit::cli::run()
+}

@@ -1,0 +1,144 @@
+//! The files of `reports/`. The same input gives the same bytes.
+
+use askama::Template;
+use rayon::prelude::*;
+
+use super::document::{Document, Table};
+use super::format::{counted, duration, figures, number};
+use super::plot::Plot;
+use super::{check_document, fit};
+use crate::check::check;
+use crate::fit::{Outcome, Quantity};
+use crate::game::{Catalogs, Portion};
+use crate::measurement::{Details, Fall, Measurements, Origin, Row, Rows};
+
+/// The report lists so many rows of each kind, and `fit.json` so many slips of each fit.
+const MOST_ROWS: usize = 200;
+/// A note or source longer than this is cut.
+const LONGEST_TEXT: usize = 400;
+
+/// One file of a report.
+#[derive(Debug)]
+pub struct ReportFile {
+    /// Its name in `reports/`.
+    pub name: &'static str,
+    /// Its contents.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    opening: Document,
+    curves: [(&'a str, &'a str, Document); 2],
+    figures: Document,
+    accuracy_plot: &'a str,
+    accuracy: Document,
+    rows: Document,
+    outcome: &'a Outcome,
+}
+
+/// `index.html`, the plots as SVG and PNG, and `fit.json`.
+pub fn report_files(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs) -> Vec<ReportFile> {
+    let plots = [Quantity::Torpor, Quantity::Effectiveness].map(|quantity| Plot::of_fits(outcome, quantity));
+    let pictures = || plots.par_iter().map(Plot::to_png).collect::<Vec<_>>();
+    let (pictures, (page, drawings)) = rayon::join(pictures, || {
+        let drawings = plots.each_ref().map(Plot::to_svg);
+        (page(outcome, measurements, catalogs, &drawings), drawings)
+    });
+    let names = ["index.html", "fit.json", "torpor.svg", "effectiveness.svg", "torpor.png", "effectiveness.png"];
+    let contents = [page, json(outcome)].into_iter().chain(drawings).map(String::into_bytes).chain(pictures);
+    names.into_iter().zip(contents).map(|(name, bytes)| ReportFile { name, bytes }).collect()
+}
+
+fn json(outcome: &Outcome) -> String {
+    let mut outcome = outcome.clone();
+    outcome.fits.iter_mut().for_each(|fit| fit.set_aside.truncate(MOST_ROWS));
+    outcome.set_aside.truncate(MOST_ROWS);
+    serde_json::to_string_pretty(&outcome).expect("an outcome has only text keys") + "\n"
+}
+
+fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, drawings: &[String; 2]) -> String {
+    let mut opening = fit::conflicts(outcome);
+    let mut adopted = Table::new(&["Curve", "Adopted", "Rests on", ">Rows"]);
+    for fit in &outcome.fits {
+        adopted.row([
+            format!("{} {}", fit.game, fit.quantity),
+            fit.adopted.to_owned(),
+            fit.evidence.to_string(),
+            number(fit.rows as f64, 0),
+        ]);
+    }
+    opening.table(adopted);
+    opening.append(fit::changes_document(outcome, catalogs, None));
+    let both_games = |quantity| {
+        let mut document = Document::default();
+        outcome
+            .fits
+            .iter()
+            .filter(|fit| fit.quantity == quantity)
+            .for_each(|f| document.append(fit::quantity_document(f, outcome)));
+        document
+    };
+    let check = check(measurements, &outcome.constants);
+    let page = Page {
+        opening,
+        curves: [
+            ("Torpor drain", &drawings[0], both_games(Quantity::Torpor)),
+            ("Effectiveness", &drawings[1], both_games(Quantity::Effectiveness)),
+        ],
+        figures: fit::figures_document(outcome),
+        accuracy_plot: &Plot::of_check(&check).to_svg(),
+        accuracy: check_document(&check),
+        rows: rows_document(measurements),
+        outcome,
+    };
+    page.to_string()
+}
+
+fn rows_document(all: &Measurements) -> Document {
+    let fall = |row: &Row<Fall>| {
+        let timed = row.reading.seconds().map(|seconds| format!(" over {}", duration(seconds))).unwrap_or_default();
+        (row.reading.level, format!("{}/s{timed}", figures(row.reading.per_second, 5)))
+    };
+    let mut document = Document::default();
+    list(&mut document, all, "Torpor", &all.torpor, fall);
+    list(&mut document, all, "Feeding", &all.feeding, |row| {
+        let meal: Vec<String> = row.reading.meal.iter().map(Portion::to_string).collect();
+        (row.reading.level.get(), format!("{}% on {}", row.reading.effectiveness, meal.join(" + ")))
+    });
+    list(&mut document, all, "Hunger", &all.hunger, fall);
+    list(&mut document, all, "Knock-outs", &all.knockout, |row| {
+        (row.reading.level.get(), format!("{} hits by {}", row.reading.hits, row.reading.weapon.name))
+    });
+    document
+}
+
+fn list<T>(
+    document: &mut Document,
+    all: &Measurements,
+    kind: &str,
+    rows: &Rows<T>,
+    reading: impl Fn(&Row<T>) -> (f64, String),
+) {
+    if rows.is_empty() {
+        return;
+    }
+    let shown =
+        if rows.len() > MOST_ROWS { format!(", of which the first {MOST_ROWS} are listed") } else { String::new() };
+    document.heading(format!("{kind}: {}{shown}", counted(rows.len(), "row")));
+    let mut table = Table::new(&["Row", "Creature", "Reading", "Origin", "Date", "Source", "Note"]);
+    for row in rows.iter().take(MOST_ROWS) {
+        let ((level, reading), none) = (reading(row), Details::default());
+        let Details { date, source, note, .. } = row.details.as_deref().unwrap_or(&none);
+        let origin = if row.origin == Origin::Save { "save" } else { "player" };
+        let cells = [
+            format!("{}:{}", all.file_of(row), row.line),
+            format!("{} {} {}", row.game, row.creature.name, number(level, 1)),
+            reading,
+            origin.to_owned(),
+        ];
+        table.row(cells.into_iter().chain([date, source, note].map(|text| text.chars().take(LONGEST_TEXT).collect())));
+    }
+    document.table(table);
+}

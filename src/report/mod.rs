@@ -1,0 +1,28 @@
+//! From result values to what people read: terminal text, HTML, plots, and code for other calculators.
+//!
+//! Each result is first put into words and tables as a [`Document`], which the terminal and the
+//! page both show.
+
+mod accuracy;
+mod advice;
+mod combat;
+mod creatures;
+mod document;
+mod export;
+mod files;
+mod fit;
+pub(crate) mod format;
+mod plot;
+mod taming;
+
+pub use accuracy::{check_document, logged_document};
+pub use advice::advice_document;
+pub use combat::{damage_document, knockout_document};
+pub use creatures::{creature_document, creatures_document};
+pub use document::Document;
+pub use export::{ExportFormat, export};
+pub use files::{ReportFile, report_files};
+pub use fit::fit_document;
+#[cfg(feature = "cli")]
+pub(crate) use taming::rates_in_force;
+pub use taming::tame_document;

@@ -1,0 +1,66 @@
+//! An axis with ticks and labels of our choosing.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
+
+use crate::report::format::number;
+
+#[derive(Debug, Clone)]
+pub(super) struct Axis {
+    pub title: String,
+    pub span: Range<f64>,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    pub fn linear(title: &str, span: Range<f64>, most_ticks: usize) -> Self {
+        let places = RangedCoordf64::from(span.clone()).key_points(most_ticks);
+        let label = |place: f64| number(if place.abs() < 1e-9 { 0.0 } else { place }, 6);
+        Self { title: title.to_owned(), span, ticks: places.into_iter().map(|place| (place, label(place))).collect() }
+    }
+
+    /// An axis of base-ten logarithms, with ticks at round values that `label` puts into words.
+    pub fn logarithmic(title: &str, span: Range<f64>, label: impl Fn(f64) -> String) -> Self {
+        let (low, high) = (span.start.min(span.end), span.start.max(span.end));
+        let multiples: &[f64] = if high - low > 2.4 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let decades = (low.floor() as i32..=high.ceil() as i32).step_by(1 + (high - low) as usize / 7);
+        let values = decades.flat_map(|decade| multiples.iter().map(move |multiple| multiple * 10_f64.powi(decade)));
+        let ticks =
+            values.filter(|value| (low..=high).contains(&value.log10())).map(|value| (value.log10(), label(value)));
+        Self { title: title.to_owned(), ticks: ticks.collect(), span }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        self.clamp(value) == value
+    }
+
+    pub fn clamp(&self, value: f64) -> f64 {
+        value.max(self.span.start.min(self.span.end)).min(self.span.start.max(self.span.end))
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        let share = (self.clamp(*value) - self.span.start) / (self.span.end - self.span.start);
+        from + (share * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks.iter().map(|tick| tick.0).filter(|_| !hint.weight().allow_light_points()).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.span.clone()
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks.iter().find(|tick| tick.0 == *value).map(|tick| tick.1.clone()).unwrap_or_default()
+    }
+}

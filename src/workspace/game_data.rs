@@ -1,0 +1,74 @@
+//! A workspace's own game data: imported value files, and `custom.toml`.
+
+use std::{fs, path::PathBuf};
+
+use super::Workspace;
+use crate::error::{Error, Result};
+use crate::game::{Catalog, Catalogs, Game, Import, names};
+use crate::measurement::{read_text, write_whole};
+
+const IMPORTED: &str = "imported";
+const CUSTOM: &str = "custom.toml";
+
+impl Workspace {
+    /// One game's creatures: the compiled-in ones, then those imported, then `custom.toml`.
+    pub fn catalog(&self, game: Game) -> Result<Catalog> {
+        let mut catalog = self.imported_catalog(game, None)?;
+        self.read(CUSTOM, |text| catalog.customise(text))?;
+        Ok(catalog)
+    }
+
+    /// Both games' creatures.
+    pub fn catalogs(&self) -> Result<Catalogs> {
+        Ok(Catalogs { asa: self.catalog(Game::Asa)?, ase: self.catalog(Game::Ase)? })
+    }
+
+    /// The compiled-in creatures and the imported ones, but for the import from `left_out`.
+    fn imported_catalog(&self, game: Game, left_out: Option<&str>) -> Result<Catalog> {
+        let entries = fs::read_dir(self.root.join(IMPORTED)).into_iter().flatten().flatten();
+        let files = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let mut files: Vec<String> =
+            files.filter(|file| file.starts_with(game.key()) && file.ends_with(".json")).collect();
+        // Diets come last, so that they reach every creature.
+        files.sort_by_key(|file| (file.ends_with("-diets.json"), file.clone()));
+        let mut catalog = Catalog::bundled(game);
+        for file in files {
+            let import = self.read(&format!("{IMPORTED}/{file}"), Import::from_json)?;
+            import
+                .iter()
+                .filter(|import| Some(&*import.source) != left_out)
+                .for_each(|import| catalog.add_import(import));
+        }
+        Ok(catalog)
+    }
+
+    /// Adds the creatures or diets of Smart Breeding value files, all or none. Each goes to the
+    /// game that it names, unless `game` says otherwise, and replaces an earlier import of the same mod.
+    pub fn import(&self, files: &[PathBuf], game: Option<Game>) -> Result<Vec<Import>> {
+        let mut imports: Vec<Import> = Vec::new();
+        for file in files {
+            let text = read_text(&self.locate(file))?;
+            let in_file = |error: Error| error.in_file(file.display());
+            let (own_game, source) = Import::identify(&text).map_err(in_file)?;
+            for game in game.or(own_game).map_or(Game::ALL.to_vec(), |game| vec![game]) {
+                imports.retain(|earlier| (earlier.game, &earlier.source) != (game, &source));
+                let mut catalog = self.imported_catalog(game, Some(&source))?;
+                imports.iter().for_each(|earlier| catalog.add_import(earlier));
+                imports.push(Import::from_value_file(&text, &catalog).map_err(in_file)?);
+            }
+        }
+        let stored: Vec<(PathBuf, String)> =
+            imports.iter().map(|import| (self.root.join(stored_name(import)), import.to_json())).collect();
+        write_whole(&stored.iter().map(|(path, json)| (path.as_path(), json.as_bytes())).collect::<Vec<_>>())?;
+        Ok(imports)
+    }
+}
+
+/// A mod's tag comes from its file, so only its letters and digits go into a file name.
+fn stored_name(import: &Import) -> String {
+    format!(
+        "{IMPORTED}/{}-{}.json",
+        import.game.key(),
+        import.source.split(' ').map(names::key).collect::<Vec<_>>().join("-")
+    )
+}

@@ -1,0 +1,125 @@
+//! A workspace: the folder that holds a player's measurements, constants, reports and own game data.
+
+mod game_data;
+mod refit;
+mod settings;
+
+pub use refit::Refit;
+pub use settings::read_server_files;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::game::Catalogs;
+use crate::measurement::{Log, Measurements, read_text, tables_in, write_whole};
+use crate::model::Constants;
+
+const MEASUREMENTS: &str = "measurements";
+const CONSTANTS: &str = "constants.toml";
+
+/// The real measurements that a new workspace starts with.
+const BUNDLED: [(&str, &str); 2] = [
+    ("torpor.csv", include_str!("../../measurements/torpor.csv")),
+    ("feeding.csv", include_str!("../../measurements/feeding.csv")),
+];
+
+/// A folder with `measurements/`, `reports/` and `constants.toml`, any of which may be missing.
+#[derive(Debug, Clone)]
+pub struct Workspace {
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The workspace in a folder that exists. An empty path is the current folder.
+    pub fn open(root: impl Into<PathBuf>) -> Result<Self> {
+        let root = root.into();
+        if !root.as_os_str().is_empty() && !root.is_dir() {
+            return Err(Error::new("there is no such folder", "Check the path, or start one with `tamefit init`")
+                .in_file(root.display()));
+        }
+        Ok(Self { root })
+    }
+
+    /// Starts a workspace with the bundled measurements, and lists the files that it added.
+    /// A file that is already there is left as it is.
+    pub fn init(root: impl Into<PathBuf>) -> Result<(Self, Vec<String>)> {
+        let workspace = Self { root: root.into() };
+        let mut files = BUNDLED.map(|(name, text)| (workspace.root.join(MEASUREMENTS).join(name), text)).to_vec();
+        files.retain(|(path, _)| !path.exists());
+        write_whole(&files.iter().map(|(path, text)| (path.as_path(), text.as_bytes())).collect::<Vec<_>>())?;
+        let added = files.iter().map(|(path, _)| workspace.name_of(path)).collect();
+        Ok((workspace, added))
+    }
+
+    /// A path as it is shown and stored: from the workspace, with forward slashes.
+    pub fn name_of(&self, path: &Path) -> String {
+        let parts: Vec<_> =
+            path.strip_prefix(&self.root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+        parts.join("/")
+    }
+
+    /// Whether it has a `measurements/` folder.
+    pub fn is_started(&self) -> bool {
+        self.root.join(MEASUREMENTS).is_dir()
+    }
+
+    /// The rows of `files` or, if there are none, of every table under `measurements/`.
+    pub fn measurements<'a>(&self, files: &[PathBuf], catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
+        let named: Vec<(String, PathBuf)> = match files {
+            [] if !self.is_started() => {
+                return Err(Error::new(
+                    "there is no measurements folder here",
+                    "Run `tamefit init`, or name a workspace with -C",
+                ));
+            }
+            [] => {
+                tables_in(&self.root.join(MEASUREMENTS))?.into_iter().map(|path| (self.name_of(&path), path)).collect()
+            }
+            // A relative name is looked for where the user is, then in the workspace.
+            _ => files.iter().map(|path| (path.display().to_string(), self.locate(path))).collect(),
+        };
+        Measurements::read(&named, catalogs)
+    }
+
+    /// Its rows or, if it hasn't been started, the bundled ones that the compiled-in constants rest on.
+    pub fn measurements_or_bundled<'a>(&self, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
+        if self.is_started() {
+            return self.measurements(&[], catalogs);
+        }
+        Measurements::join(BUNDLED.iter().map(|(name, text)| Measurements::parse(name, text, catalogs)).collect())
+    }
+
+    fn locate(&self, path: &Path) -> PathBuf {
+        Some(self.root.join(path)).filter(|inside| !path.exists() && inside.exists()).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Where new rows are added.
+    pub fn log(&self) -> Log {
+        Log { folder: self.root.join(MEASUREMENTS) }
+    }
+
+    /// The constants that `choice` names (a file, or `published`); else the workspace's; else the
+    /// compiled-in ones. With them comes where they are from, in words.
+    pub fn constants(&self, choice: Option<&Path>) -> Result<(Constants, String)> {
+        match choice {
+            Some(choice) if choice.as_os_str().eq_ignore_ascii_case("published") => {
+                Ok((Constants::published(), "published".to_owned()))
+            }
+            Some(file) => {
+                let constants = Constants::from_toml(&read_text(&self.locate(file))?)
+                    .map_err(|error| error.in_file(file.display()))?;
+                Ok((constants, file.display().to_string()))
+            }
+            None => Ok(match self.read(CONSTANTS, Constants::from_toml)? {
+                Some(constants) => (constants, format!("this workspace's {CONSTANTS}")),
+                None => (Constants::bundled(), "built in".to_owned()),
+            }),
+        }
+    }
+
+    /// What `parse` makes of one of the workspace's files, if it is there.
+    fn read<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let path = self.root.join(name);
+        path.exists().then(|| parse(&read_text(&path)?).map_err(|error| error.in_file(name))).transpose()
+    }
+}
