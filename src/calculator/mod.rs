@@ -24,7 +24,7 @@ pub use note::Note;
 pub use plan::{Eaten, Plan, Shortfall};
 pub use starving::{Present, Remaining};
 pub use tame::{Tame, TameInput};
-pub use timer::{Dose, Timeline};
+pub use timer::{Event, ObservedDrain, Timeline};
 
 use crate::game::{Creature, Game, Rates};
 use crate::model::{Constants, FigureKind};

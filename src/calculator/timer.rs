@@ -1,4 +1,6 @@
-//! Torpor through time, as doses are given.
+//! Torpor through time, as doses are given and the real figure is read.
+
+use std::collections::VecDeque;
 
 use serde::Serialize;
 
@@ -9,15 +11,13 @@ use crate::game::{Amount, Creature, Level, Narcotic};
 /// Drain stays paused this long after the last queued dose has acted.
 const PAUSE_AFTER_DOSES: f64 = 1.0;
 
-/// Some doses, given together.
+/// Something that happens to a knocked-out creature.
 #[derive(Debug, Clone, Copy)]
-pub struct Dose {
-    /// Seconds after the timer's start.
-    pub seconds: f64,
-    /// What was given.
-    pub narcotic: &'static Narcotic,
-    /// How many.
-    pub count: u32,
+pub enum Event {
+    /// So many doses are given together.
+    Doses(&'static Narcotic, u32),
+    /// Its real torpor is read.
+    Reading(Amount),
 }
 
 /// A creature's torpor from a timer's start until it wakes.
@@ -33,48 +33,131 @@ pub struct Timeline {
     pub wake_seconds: Option<f64>,
     /// When it wakes at the fastest likely drain.
     pub earliest_wake_seconds: Option<f64>,
+    /// The drain that the last reading shows, if it shows one.
+    pub observed: Option<ObservedDrain>,
+}
+
+/// What happened between a reading and the one before it, or the start.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct ObservedDrain {
+    /// The torpor before.
+    pub start: f64,
+    /// The torpor read.
+    pub end: f64,
+    /// The torpor that doses added meanwhile.
+    pub added: f64,
+    /// The seconds in which it was draining.
+    pub seconds: f64,
+}
+
+impl ObservedDrain {
+    /// Torpor lost per second.
+    pub fn per_second(&self) -> f64 {
+        (self.start + self.added - self.end) / self.seconds
+    }
 }
 
 impl Calculator<'_> {
-    /// Follows a creature's torpor from `torpor`, or from its maximum. Doses queue, pause the drain
-    /// while they act, and can't raise torpor past its maximum.
-    pub fn timer(&self, creature: &Creature, level: Level, torpor: Option<Amount>, doses: &[Dose]) -> Result<Timeline> {
+    /// Follows a creature's torpor from its maximum, through events given in seconds from the start.
+    /// Doses queue, pause the drain while they act, and can't raise torpor past its maximum.
+    pub fn timer(&self, creature: &Creature, level: Level, events: &[(Amount, Event)]) -> Result<Timeline> {
         let max_torpor = creature.max_torpor(level.get());
-        Present { torpor, ..Present::default() }.validate(creature, max_torpor)?;
+        for (_, event) in events {
+            if let Event::Reading(torpor) = event {
+                Present { torpor: Some(*torpor), ..Present::default() }.validate(creature, max_torpor)?;
+            }
+        }
         let no_drain = || Error::new("there can be no timer", Note::DrainUnknown.to_string().trim_end_matches('.'));
         let drain = self.drain(creature, level.get()).ok_or_else(no_drain)?;
-        let mut doses = doses.to_vec();
-        doses.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let start = torpor.map_or(max_torpor, Amount::get).min(max_torpor);
-        let mut timeline = follow(start, max_torpor, drain.per_second, &doses);
-        timeline.earliest_wake_seconds = follow(start, max_torpor, drain.fastest(), &doses).wake_seconds;
-        Ok(timeline)
+        let mut events = events.to_vec();
+        events.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
+        let follow = |drain| Sleeper::new(max_torpor, drain).follow(&events);
+        Ok(Timeline { earliest_wake_seconds: follow(drain.fastest()).wake_seconds, ..follow(drain.per_second) })
     }
 }
 
-fn follow(mut torpor: f64, max_torpor: f64, drain: f64, doses: &[Dose]) -> Timeline {
-    let mut points = vec![(0.0, torpor)];
-    let (mut queue_ends, mut drain_resumes) = (0.0_f64, 0.0_f64);
-    for dose in doses.iter().filter(|dose| dose.count > 0) {
-        let begins = dose.seconds.max(queue_ends);
-        let drained = drain * (begins - drain_resumes).max(0.0);
-        if drained >= torpor {
-            break;
-        }
-        points.push((drain_resumes.min(begins), torpor));
-        torpor -= drained;
-        points.push((begins, torpor));
+struct Sleeper {
+    drain: f64,
+    now: f64,
+    /// Below zero once it should have woken.
+    torpor: f64,
+    /// Each queued batch's end, and the torpor that it adds per second.
+    queue: VecDeque<(f64, f64)>,
+    /// The account since the last reading; `None` if doses may have been wasted.
+    since_reading: Option<ObservedDrain>,
+    timeline: Timeline,
+}
 
-        let (count, room) = (f64::from(dose.count), max_torpor - torpor);
-        let rise = room.min(count * dose.narcotic.torpor);
-        torpor += rise;
-        points.push((begins + rise / dose.narcotic.torpor * dose.narcotic.seconds, torpor));
-        queue_ends = begins + count * dose.narcotic.seconds;
-        drain_resumes = queue_ends + PAUSE_AFTER_DOSES;
+impl Sleeper {
+    fn new(max_torpor: f64, drain: f64) -> Self {
+        let points = vec![(0.0, max_torpor)];
+        let timeline = Timeline {
+            max_torpor,
+            points,
+            dosed_until: 0.0,
+            wake_seconds: None,
+            earliest_wake_seconds: None,
+            observed: None,
+        };
+        let mut sleeper =
+            Self { drain, now: 0.0, torpor: max_torpor, queue: VecDeque::new(), since_reading: None, timeline };
+        sleeper.read(max_torpor);
+        sleeper
     }
-    points.push((drain_resumes, torpor));
-    let wake_seconds = (drain > 0.0).then(|| drain_resumes + torpor / drain);
-    points.extend(wake_seconds.map(|seconds| (seconds, 0.0)));
-    points.dedup();
-    Timeline { max_torpor, points, dosed_until: drain_resumes, wake_seconds, earliest_wake_seconds: wake_seconds }
+
+    fn follow(mut self, events: &[(Amount, Event)]) -> Timeline {
+        for &(seconds, event) in events {
+            self.advance_to(seconds.get());
+            match event {
+                Event::Reading(torpor) => self.read(torpor.get()),
+                Event::Doses(_, 0) => {}
+                Event::Doses(..) if self.torpor <= 0.0 => self.since_reading = None,
+                Event::Doses(narcotic, count) => {
+                    let ends = self.queue.back().map_or(self.now, |last| last.0) + f64::from(count) * narcotic.seconds;
+                    self.queue.push_back((ends, narcotic.torpor / narcotic.seconds));
+                    self.timeline.dosed_until = ends + PAUSE_AFTER_DOSES;
+                }
+            }
+        }
+        self.advance_to(self.timeline.dosed_until);
+        self.timeline.wake_seconds = (self.drain > 0.0).then(|| self.now + self.torpor / self.drain);
+        self.timeline
+            .points
+            .extend(self.timeline.wake_seconds.filter(|_| self.torpor > 0.0).map(|seconds| (seconds, 0.0)));
+        self.timeline.points.dedup();
+        self.timeline
+    }
+
+    fn read(&mut self, torpor: f64) {
+        let account = self.since_reading.map(|account| ObservedDrain { end: torpor, ..account });
+        self.timeline.observed = account.filter(|account| account.seconds >= 1.0 && account.per_second() > 0.0);
+        self.since_reading = Some(ObservedDrain { start: torpor, end: torpor, added: 0.0, seconds: 0.0 });
+        self.step_to(self.now, torpor.min(self.timeline.max_torpor));
+    }
+
+    fn advance_to(&mut self, seconds: f64) {
+        while let Some(&(ends, rise)) = self.queue.front().filter(|_| self.now < seconds) {
+            let (until, max) = (ends.min(seconds), self.timeline.max_torpor);
+            let added = rise * (until - self.now);
+            if self.torpor + added > max {
+                self.step_to(self.now + (max - self.torpor) / rise, max);
+                self.since_reading = None;
+            }
+            self.since_reading.iter_mut().for_each(|account| account.added += added);
+            self.step_to(until, max.min(self.torpor + added));
+            self.queue.retain(|batch| batch.0 > until);
+        }
+        self.step_to(self.timeline.dosed_until.min(seconds).max(self.now), self.torpor);
+        let draining = (seconds - self.now).max(0.0);
+        if self.torpor > 0.0 && self.torpor < self.drain * draining {
+            self.timeline.points.push((self.now + self.torpor / self.drain, 0.0));
+        }
+        self.since_reading.iter_mut().for_each(|account| account.seconds += draining);
+        self.step_to(self.now + draining, self.torpor - self.drain * draining);
+    }
+
+    fn step_to(&mut self, seconds: f64, torpor: f64) {
+        (self.now, self.torpor) = (seconds, torpor);
+        self.timeline.points.push((seconds, torpor.max(0.0)));
+    }
 }

@@ -112,10 +112,16 @@ fn without_rows<X: Measured>(game: Game, quantity: Quantity) -> Fitted<X> {
 fn support<X: Measured>(studies: &[&Study<X>]) -> Support {
     const NEAR_FACTOR: f64 = 1.2;
     const NEAR_LEVELS: f64 = 5.0;
-    let mut levels = Vec::new();
+    let (mut rows, mut levels) = (0, Vec::new());
     for study in studies {
-        let points = study.pool.cells.chunk_by(|a, b| a.point == b.point);
-        levels.extend(points.map(|cells| study.sample.points[cells[0].point as usize].level));
+        let mut has_rows = vec![false; study.sample.points.len()];
+        for reading in study.sample.readings().filter(|reading| !reading.set_aside) {
+            has_rows[reading.point as usize] = true;
+            rows += 1;
+        }
+        levels.extend(
+            study.sample.points.iter().zip(has_rows).filter(|(_, has_rows)| *has_rows).map(|(point, _)| point.level),
+        );
     }
     levels.sort_unstable_by(f64::total_cmp);
     let mut covered: Vec<[f64; 2]> = Vec::new();
@@ -128,7 +134,7 @@ fn support<X: Measured>(studies: &[&Study<X>]) -> Support {
         }
     }
     Support {
-        rows: studies.iter().map(|study| study.sample.readings().filter(|reading| !reading.set_aside).count()).sum(),
+        rows,
         levels: levels
             .first()
             .zip(levels.last())

@@ -2,11 +2,12 @@
 
 use super::document::{Document, Table};
 use super::format::{capitalised, counted, duration, figures, number, or_none, percent};
+use super::plot::Plot;
 use crate::check::{Check, Comparison, Group, Measure, Summary};
 use crate::fit::{Quantity, Slip};
 use crate::game::names;
 use crate::measurement::Origin;
-use crate::model::FigureKind;
+use crate::model::{Constants, FigureKind};
 
 /// For each quantity, the creatures furthest off are shown, up to this many.
 const MOST_CREATURES: usize = 8;
@@ -92,7 +93,7 @@ fn fitted_notes(check: &Check) -> Vec<String> {
         let places = Some(names::list(&spans.map(span).collect::<Vec<_>>(), "and")).filter(|places| !places.is_empty());
         let [own, held_out] = [fitted.rmse, fitted.cv_rmse].map(|rmse| or_none(rmse, |rmse| figures(rmse, 3)));
         format!(
-            "The {} {} curve was fitted on {} of these{}, which flatters it. Its RMSE there is {own} {unit}, and held out, {held_out}.",
+            "The {} {} curve was fitted on {} here{}, which flatters it. Its RMSE there is {own} {unit}, and held out, {held_out}.",
             fitted.game,
             fitted.quantity,
             counted(fitted.rows, "row"),
@@ -122,7 +123,7 @@ fn figures_of(row: &Comparison) -> [String; 3] {
 }
 
 /// A row that was just logged, beside its predictions. `check` is the check of that row alone.
-pub fn logged_document(check: &Check) -> Document {
+pub fn logged_document(check: &Check, constants: &Constants) -> Document {
     /// A reading this far beyond its noise from both sets of constants looks like a slip.
     const FAR: f64 = 0.07;
     let (mut document, mut notes) = (Document::default(), Vec::new());
@@ -154,5 +155,9 @@ pub fn logged_document(check: &Check) -> Document {
     document.table(table);
     let speeds = check.patterns.iter().filter_map(|pattern| Some(format!("{}.", pattern.split_once(':')?.0)));
     document.notes(notes.into_iter().chain(speeds));
+    let drains = check.rows.iter().filter(|row| row.quantity == Measure::Drain);
+    drains
+        .filter_map(|row| Plot::of_reading(&row, &constants.of(row.game).torpor.curve))
+        .for_each(|plot| document.plot(plot));
     document
 }

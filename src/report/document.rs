@@ -1,7 +1,11 @@
 //! Words and tables that can be shown in a terminal or in HTML. Whatever text goes in stays text.
 
+use std::sync::Arc;
+
 use askama::Template;
 use comfy_table::{CellAlignment, presets};
+
+use super::plot::Plot;
 
 /// A result, put into words and tables.
 #[derive(Debug, Clone, Default, Template)]
@@ -19,6 +23,8 @@ enum Block {
     Facts(Vec<(String, String)>),
     Table(Table),
     Notes(Vec<String>),
+    /// A plot, which only HTML shows.
+    Plot(Arc<Plot>),
 }
 
 #[derive(Debug, Clone, Default)]
@@ -124,6 +130,10 @@ impl Document {
         }
     }
 
+    pub(super) fn plot(&mut self, plot: Plot) {
+        self.blocks.push(Block::Plot(plot.into()));
+    }
+
     pub(crate) fn append(&mut self, other: Self) {
         self.blocks.extend(other.blocks);
     }
@@ -135,6 +145,7 @@ impl Document {
             Block::Heading(text) | Block::Alert(text) => bold(wrapped(text, width, "", "")),
             Block::Paragraph(text) => wrapped(text, width, "", ""),
             Block::Table(table) => table.to_text(width),
+            Block::Plot(_) => String::new(),
             Block::Notes(notes) => {
                 notes.iter().map(|note| wrapped(note, width, "- ", "  ")).collect::<Vec<_>>().join("\n")
             }
@@ -146,7 +157,7 @@ impl Document {
                 facts.iter().map(fact).collect::<Vec<_>>().join("\n")
             }
         };
-        self.blocks.iter().map(block).collect::<Vec<_>>().join("\n\n") + "\n"
+        self.blocks.iter().map(block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
     }
 
     /// A fragment of HTML.

@@ -59,18 +59,6 @@ fn json(outcome: &Outcome) -> String {
 }
 
 fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, drawings: &[String; 2]) -> String {
-    let mut opening = fit::conflicts(outcome);
-    let mut adopted = Table::new(&["Curve", "Adopted", "Rests on", ">Rows"]);
-    for fit in &outcome.fits {
-        adopted.row([
-            format!("{} {}", fit.game, fit.quantity),
-            fit.adopted.to_owned(),
-            fit.evidence.to_string(),
-            number(fit.rows as f64, 0),
-        ]);
-    }
-    opening.table(adopted);
-    opening.append(fit::changes_document(outcome, catalogs, None));
     let both_games = |quantity| {
         let mut document = Document::default();
         outcome
@@ -82,7 +70,7 @@ fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, dra
     };
     let check = check(measurements, &outcome.constants);
     let page = Page {
-        opening,
+        opening: fit::fit_brief(outcome, catalogs, None),
         curves: [
             ("Torpor drain", &drawings[0], both_games(Quantity::Torpor)),
             ("Effectiveness", &drawings[1], both_games(Quantity::Effectiveness)),

@@ -21,8 +21,22 @@ pub fn fit_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Cons
     document
 }
 
+/// What was adopted and what that changes, without the models' tables.
+pub fn fit_brief(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Constants>) -> Document {
+    let mut document = conflicts(outcome);
+    document.heading("Adopted");
+    let mut table = Table::new(&["Curve", "Model", "Rests on", ">Rows"]);
+    for fit in &outcome.fits {
+        let curve = format!("{} {}", fit.game, fit.quantity);
+        table.row([curve, fit.adopted.to_owned(), fit.evidence.to_string(), number(fit.rows as f64, 0)]);
+    }
+    document.table(table);
+    document.append(changes_document(outcome, catalogs, before));
+    document
+}
+
 /// What leads every account of a fit.
-pub(super) fn conflicts(outcome: &Outcome) -> Document {
+fn conflicts(outcome: &Outcome) -> Document {
     let mut document = Document::default();
     for fit in outcome.fits.iter().filter(|fit| fit.in_conflict) {
         document.alert(format!("{} {}. {}", fit.game, fit.quantity, fit.verdict.as_deref().unwrap_or_default()));
@@ -140,7 +154,7 @@ pub(super) fn figures_document(outcome: &Outcome) -> Document {
 }
 
 /// A level 150 Rex on raw meat, under the published constants, the last ones and the new ones.
-pub(super) fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Constants>) -> Document {
+fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Constants>) -> Document {
     type Figure = fn(&Tame) -> Option<String>;
     const FIGURES: [(&str, Figure); 4] = [
         ("drains per second", |tame| Some(format!("{:.4}", tame.torpor_drain?))),

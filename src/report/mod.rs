@@ -22,7 +22,7 @@ pub use creatures::{creature_document, creatures_document};
 pub use document::Document;
 pub use export::{ExportFormat, export};
 pub use files::{ReportFile, report_files};
-pub use fit::fit_document;
+pub use fit::{fit_brief, fit_document};
 #[cfg(feature = "cli")]
 pub(crate) use taming::rates_in_force;
 pub use taming::tame_document;

@@ -5,7 +5,9 @@ use std::path::Path;
 use clap::Args;
 
 use super::Answer;
-use crate::calculator::{Attacker, Calculator, DamageInput, KnockoutInput, Present, TameInput, damage};
+use crate::calculator::{
+    Attacker, Calculator, DamageInput, Event, KnockoutInput, Present, Tame, TameInput, Timeline, damage,
+};
 use crate::error::{Error, Result};
 use crate::game::{Amount, Catalog, Level, Method, Percent, Portion, Settings, Weapon};
 use crate::model::Constants;
@@ -74,6 +76,19 @@ pub struct TameArgs {
 
 impl TameArgs {
     pub fn answer(&self, session: &Session) -> Result<Answer> {
+        let tame = self.tame(session)?;
+        Ok(session.with_constants(Answer::new(&tame, report::tame_document(&tame))))
+    }
+
+    /// The plans, and the creature's torpor through `events`.
+    pub fn timer(&self, session: &Session, events: &[(Amount, Event)]) -> Result<(Tame, Timeline)> {
+        Ok((
+            self.tame(session)?,
+            session.calculator().timer(session.catalog.find(&self.creature)?, self.level, events)?,
+        ))
+    }
+
+    fn tame(&self, session: &Session) -> Result<Tame> {
         let input = TameInput {
             meal: self.food.iter().map(|meal| Portion::parse_meal(meal)).collect::<Result<Vec<_>>>()?.concat(),
             method: self.method,
@@ -81,8 +96,7 @@ impl TameArgs {
             all_foods: self.all_foods,
             present: Present { torpor: self.current_torpor, food: self.current_food, max_food: self.max_food },
         };
-        let tame = session.calculator().tame(session.catalog.find(&self.creature)?, self.level, &input)?;
-        Ok(session.with_constants(Answer::new(&tame, report::tame_document(&tame))))
+        session.calculator().tame(session.catalog.find(&self.creature)?, self.level, &input)
     }
 }
 

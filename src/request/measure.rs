@@ -22,7 +22,7 @@ pub fn log(workspace: &Workspace, entry: Entry, settings: Settings, token: Optio
 
     let (file, mut document) = (workspace.name_of(&path), Document::default());
     document.paragraph(format!("Logged in {file}, line {line}."));
-    document.append(logged_document(&check));
+    document.append(logged_document(&check, &constants));
     document.notes((!started).then_some("This folder had no measurements. `tamefit init` adds the bundled ones."));
     let rows = check.rows.iter().map(|row| json!({"quantity": row.quantity, "observed": row.observed, "predicted": row.predicted, "reason": row.reason}));
     Ok(Answer { json: json!({"file": file, "line": line, "rows": rows.collect::<Vec<_>>()}), document })

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::{CONSTANTS, Workspace};
 use crate::error::Result;
 use crate::fit::{Outcome, fit};
+use crate::game::Catalogs;
 use crate::measurement::write_whole;
 use crate::model::Constants;
-use crate::report::{Document, fit_document, report_files};
+use crate::report::{Document, fit_brief, fit_document, report_files};
 
 const REPORTS: &str = "reports";
 
@@ -18,8 +19,17 @@ pub struct Refit {
     pub outcome: Outcome,
     /// The same in words, with what it changes.
     pub document: Document,
+    /// Only the verdicts and the changes.
+    pub changes: Document,
     /// What was passed over in reading the rows.
     pub warnings: Vec<String>,
+}
+
+impl Refit {
+    fn new(outcome: Outcome, catalogs: &Catalogs, before: Option<&Constants>, warnings: Vec<String>) -> Self {
+        let (document, changes) = (fit_document(&outcome, catalogs, before), fit_brief(&outcome, catalogs, before));
+        Self { outcome, document, changes, warnings }
+    }
 }
 
 impl Workspace {
@@ -28,22 +38,21 @@ impl Workspace {
         let catalogs = self.catalogs()?;
         let measurements = self.measurements(&[], &catalogs)?;
         let outcome = fit(&measurements);
-        let document = fit_document(&outcome, &catalogs, self.stored_constants().as_ref());
+        let before = self.stored_constants();
 
         let reports = report_files(&outcome, &measurements, &catalogs);
         let mut files: Vec<_> =
             reports.into_iter().map(|file| (self.root.join(REPORTS).join(file.name), file.bytes)).collect();
         files.push((self.root.join(CONSTANTS), outcome.constants.to_toml().into_bytes()));
         write_whole(&files.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())).collect::<Vec<_>>())?;
-        Ok(Refit { outcome, document, warnings: measurements.warnings })
+        Ok(Refit::new(outcome, &catalogs, before.as_ref(), measurements.warnings))
     }
 
     /// Fits `files`, or the workspace's rows if there are none, and writes nothing.
     pub fn preview_fit(&self, files: &[PathBuf]) -> Result<Refit> {
         let catalogs = self.catalogs()?;
         let measurements = self.measurements(files, &catalogs)?;
-        let outcome = fit(&measurements);
-        Ok(Refit { document: fit_document(&outcome, &catalogs, None), outcome, warnings: measurements.warnings })
+        Ok(Refit::new(fit(&measurements), &catalogs, None, measurements.warnings))
     }
 
     /// Its `constants.toml`, if it has one that can be read.

@@ -32,11 +32,21 @@ impl Axis {
         Self { title: title.to_owned(), ticks: ticks.collect(), span }
     }
 
-    pub fn holds(&self, value: f64) -> bool {
-        self.clamp(value) == value
+    /// The part of a line whose heights lie on this axis, cut where it crosses an end.
+    pub fn within(&self, line: &[(f64, f64)]) -> Vec<(f64, f64)> {
+        let holds = |point: &(f64, f64)| self.clamp(point.1) == point.1;
+        let mut kept: Vec<(f64, f64)> = line.first().copied().filter(holds).into_iter().collect();
+        for (from, to) in line.iter().zip(line.iter().skip(1)) {
+            if holds(from) != holds(to) {
+                let edge = self.clamp(if holds(from) { to.1 } else { from.1 });
+                kept.push((from.0 + (to.0 - from.0) * (edge - from.1) / (to.1 - from.1), edge));
+            }
+            kept.extend(Some(*to).filter(holds));
+        }
+        kept
     }
 
-    pub fn clamp(&self, value: f64) -> f64 {
+    fn clamp(&self, value: f64) -> f64 {
         value.max(self.span.start.min(self.span.end)).min(self.span.start.max(self.span.end))
     }
 }

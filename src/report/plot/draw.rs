@@ -10,9 +10,9 @@ use super::{Chart, FINENESS, Line, Marker, Panel, Plot, Shape, Weight};
 
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 const TEXT: RGBColor = RGBColor(35, 35, 35);
-const GRID: RGBColor = RGBColor(226, 226, 226);
-const GAP: RGBColor = RGBColor(243, 239, 228);
-const GAP_TEXT: RGBColor = RGBColor(125, 112, 80);
+const GRID: RGBColor = RGBColor(220, 223, 226);
+const GAP: RGBColor = RGBColor(236, 240, 244);
+const GAP_TEXT: RGBColor = RGBColor(95, 108, 122);
 
 type Area<B> = DrawingArea<B, Shift>;
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -79,7 +79,7 @@ impl Plot {
 
 impl Panel {
     fn draw<B: DrawingBackend>(&self, area: &Area<B>) -> Drawn<B> {
-        let (top, body) = area.split_vertically(px(28.0));
+        let (top, body) = area.split_vertically(px(if self.title.is_empty() { 2.0 } else { 28.0 }));
         top.draw_text(&self.title, &font(14.5), (px(92.0), px(6.0)))?;
         let Some(residuals) = &self.residuals else { return self.chart(&body, &self.main, true) };
         let (upper, lower) = body.split_vertically(px(325.0));
@@ -121,8 +121,7 @@ impl Panel {
         }
         let (bold, rest): (Vec<&Line>, Vec<&Line>) = chart.lines.iter().partition(|line| line.weight == Weight::Bold);
         for line in rest.into_iter().chain(bold) {
-            let points: Vec<_> =
-                line.points.iter().filter(|point| y.holds(point.1)).map(|&point| pixel(point)).collect();
+            let points: Vec<_> = y.within(&line.points).into_iter().map(pixel).collect();
             match line.weight {
                 Weight::Thin => area.draw(&PathElement::new(points, pen(line.colour, 1.3)))?,
                 Weight::Bold => area.draw(&PathElement::new(points, pen(line.colour, 2.8)))?,

@@ -11,13 +11,13 @@ use axis::Axis;
 
 /// plotters rounds to whole units, so everything is drawn this many times larger than it is shown.
 const FINENESS: u32 = 10;
-const WIDTH: u32 = 1100;
-const HEIGHT: u32 = 600;
 
 /// A row of panels under one title and one legend.
 #[derive(Debug)]
 pub(super) struct Plot {
     title: String,
+    /// As shown, in pixels.
+    size: (u32, u32),
     panels: Vec<Panel>,
 }
 
@@ -80,16 +80,21 @@ enum Shape {
 }
 
 impl Plot {
+    fn units(&self) -> (u32, u32) {
+        (self.size.0 * FINENESS, self.size.1 * FINENESS)
+    }
+
     pub fn to_svg(&self) -> String {
-        let (mut svg, (width, height)) = (String::new(), (WIDTH * FINENESS, HEIGHT * FINENESS));
+        let (mut svg, (width, height)) = (String::new(), self.units());
         self.draw(&SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area())
             .expect("drawing into memory can't fail");
-        let shown = format!(r#"role="img" aria-label="{}" width="{WIDTH}" height="{HEIGHT}""#, self.title);
+        let shown =
+            format!(r#"role="img" aria-label="{}" width="{}" height="{}""#, self.title, self.size.0, self.size.1);
         svg.replacen(&format!(r#"width="{width}" height="{height}""#), &shown, 1)
     }
 
     pub fn to_png(&self) -> Vec<u8> {
-        let mut canvas = raster::Canvas::new((WIDTH * FINENESS, HEIGHT * FINENESS), 1.2 / FINENESS as f32);
+        let mut canvas = raster::Canvas::new(self.units(), 1.2 / FINENESS as f32);
         self.draw(&(&mut canvas).into_drawing_area()).expect("drawing into memory can't fail");
         canvas.to_png()
     }

@@ -6,6 +6,7 @@ use super::{Axis, Chart, Dot, Line, Marker, Panel, Plot, Shape, Weight};
 use crate::check::{Check, Comparison};
 use crate::fit::{Mark, Outcome, Picture, Quantity, QuantityFit};
 use crate::measurement::Origin;
+use crate::model::{Curve, Size};
 use crate::report::fit::gaps;
 use crate::report::format::{counted, number};
 
@@ -23,6 +24,7 @@ const MODEL_COLOURS: [RGBColor; 7] = [
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
 ];
+const FULL_SIZE: (u32, u32) = (1100, 600);
 /// An accuracy panel shows at most so many rows.
 const MOST_DOTS: usize = 250;
 
@@ -36,7 +38,7 @@ impl Plot {
                 ("Taming effectiveness by amount of feeding", fits.map(effectiveness_panel).collect())
             }
         };
-        Self { title: title.to_owned(), panels }
+        Self { title: title.to_owned(), size: FULL_SIZE, panels }
     }
 
     /// Predictions against readings: rates in one panel, and the rest in the other.
@@ -48,7 +50,37 @@ impl Plot {
             accuracy_panel("Drain and hunger, per second", &rates),
             accuracy_panel("Effectiveness, counts and times", &rest),
         ];
-        Self { title: "Predicted against observed".to_owned(), panels }
+        Self { title: "Predicted against observed".to_owned(), size: FULL_SIZE, panels }
+    }
+
+    /// One reading of drain against the adopted curve, small enough for a phone.
+    pub fn of_reading(reading: &Comparison, adopted: &Curve<Size>) -> Option<Self> {
+        let (highest, base) =
+            (1.1 * reading.level.max(150.0), reading.predicted? / adopted.at(&Size::usual(reading.level)));
+        let line = |curve: &Curve<Size>, colour, weight| {
+            let levels = (0..=40).map(|step| highest.powf(f64::from(step) / 40.0));
+            let points = levels.map(|level| (level, base * curve.at(&Size::usual(level)))).collect();
+            Line { name: curve.formula.name.to_owned(), colour, weight, points }
+        };
+        let mut lines = vec![line(adopted, VERMILION, Weight::Bold)];
+        lines.extend((!adopted.is_published()).then(|| line(&Curve::published(), GREY, Weight::Dashed)));
+        let top = 1.1 * (base * adopted.at(&Size::usual(highest))).max(reading.observed);
+        let bar = Some((reading.observed - reading.allowance, reading.observed + reading.allowance));
+        let dot = Dot {
+            x: reading.level,
+            y: reading.observed,
+            bar,
+            marker: Marker { name: "yours", shape: Shape::Diamond, colour: INK },
+        };
+        let main = Chart { y: Axis::linear("Drain per second", 0.0..top, 5), band: None, lines, dots: vec![dot] };
+        let panel = Panel {
+            title: String::new(),
+            x: Axis::linear("Wild level", 0.0..highest, 5),
+            main,
+            residuals: None,
+            gaps: Vec::new(),
+        };
+        Some(Self { title: "Against the curve".to_owned(), size: (380, 310), panels: vec![panel] })
     }
 }
 
