@@ -90,10 +90,16 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
             (attack.damage, Scaling::Melee, Some(attack.attack.as_str()), attacks)
         }
     };
-    let buffs = [(input.mate_boost, MATE_BOOST), (input.courage, COURAGE), (input.single_player, SINGLE_PLAYER)];
-    let buffs: f64 = buffs.into_iter().filter_map(|(on, factor)| on.then_some(factor)).product();
-    let imprint = 1.0 + FULL_IMPRINT_BONUS * input.imprint.get() / 100.0;
-    let boost = scaling.factor(input.weapon_damage, input.melee_damage) * buffs * imprint;
+    // Mates, imprints and courage are a creature's.
+    let of_creature = [
+        (input.mate_boost, MATE_BOOST),
+        (input.courage, COURAGE),
+        (true, 1.0 + FULL_IMPRINT_BONUS * input.imprint.get() / 100.0),
+    ];
+    let of_creature: f64 = of_creature.into_iter().filter_map(|(on, factor)| on.then_some(factor)).product();
+    let by_player = matches!(attacker, Attacker::Weapon(weapon) if weapon.by_player);
+    let buffs = if by_player { 1.0 } else { of_creature } * if input.single_player { SINGLE_PLAYER } else { 1.0 };
+    let boost = scaling.factor(input.weapon_damage, input.melee_damage) * buffs;
     let coefficient = input.armor_coefficient.map_or(SADDLE_ARMOR_COEFFICIENT, Amount::get);
     let through_armor = 100.0 / (100.0 + coefficient * input.armor.get());
     let damage = base * boost * through_armor;
@@ -115,10 +121,15 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
             .iter()
             .map(|other| (other.attack.as_str(), other.damage * boost * through_armor))
             .collect(),
-        notes: [attack.map(|_| Note::WildDamage), ignored.map(Note::StatIgnored), single_player]
-            .into_iter()
-            .flatten()
-            .collect(),
+        notes: [
+            attack.map(|_| Note::WildDamage),
+            ignored.map(Note::StatIgnored),
+            (by_player && of_creature != 1.0).then_some(Note::StatIgnored("a creature's buffs")),
+            single_player,
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
     })
 }
 

@@ -84,6 +84,9 @@ impl Calculator<'_> {
         notes.extend(self.feeding_notes(creature, &plans, input));
         if first_method == Method::Knockout {
             notes.extend(self.drain_notes(creature, level));
+        } else if input.present != Present::default() {
+            notes
+                .push(Note::Unusual("It is fed awake, so its present torpor and food don't come into the plan".into()));
         }
         let no_wake = drain.map_or(Some(Note::DrainUnknown), |d| (d.per_second == 0.0).then_some(Note::NeverWakes));
         let reasons: Vec<String> = no_plan.iter().chain(&no_wake).map(Note::to_string).collect();

@@ -59,7 +59,9 @@ struct Ratio {
 
 impl Ratio {
     fn of(rows: &[&Comparison], prediction: fn(&Comparison) -> Option<f64>) -> Option<Self> {
-        let middle = |mut values: Vec<f64>| median(&mut values).map(|(low, high)| (low + high) / 2.0);
+        // Of two middle values the one nearer to agreement counts, so that one slip in two makes no pattern.
+        let nearer_one = |(low, high): (f64, f64)| if (low - 1.0).abs() < (high - 1.0).abs() { low } else { high };
+        let middle = |mut values: Vec<f64>| median(&mut values).map(nearer_one);
         let ratios =
             rows.iter().filter_map(|row| Some(row.observed / prediction(row).filter(|predicted| *predicted > 0.0)?));
         let allowance = middle(rows.iter().map(|row| row.allowance / row.observed).collect())?;
@@ -100,6 +102,9 @@ fn server_rate(game: Game, quantity: Measure, rows: &[&Comparison]) -> Option<St
     let (ratio, basis) = steady(current).map(|ratio| (ratio, "prediction")).or_else(as_published)?;
     let question = match quantity {
         Measure::Drain => "is WildDinoTorporDrainMultiplier set? If so, give it in the torpor_drain column",
+        Measure::Time => {
+            "is a food drain multiplier set? If so, give it in the food_drain column. If not, the food's value is off, as kibble's may be, and `tamefit fit` can correct it"
+        }
         Measure::Hits => {
             "is PlayerDamageMultiplier or DinoResistanceMultiplier set? If so, give it in the player_damage or dino_resistance column"
         }
@@ -135,8 +140,10 @@ fn odd_creatures(game: Game, quantity: Measure, rows: &[&Comparison]) -> Vec<Str
 }
 
 fn level_trend(game: Game, rows: &[&Comparison]) -> Option<String> {
-    let [low, high] = ends(rows, current)
-        .filter(|[low, high]| rows.len() > 1 && !low.is_near(high.value) && !high.is_near(low.value))?;
+    let levels = rows.iter().map(|row| row.level);
+    let spread = rows.len() >= 4 && levels.clone().fold(0.0, f64::max) > 2.0 * levels.fold(f64::INFINITY, f64::min);
+    let [low, high] =
+        ends(rows, current).filter(|[low, high]| spread && !low.is_near(high.value) && !high.is_near(low.value))?;
     let published_fits =
         ends(rows, |comparison| comparison.published).is_some_and(|ends| ends.iter().all(|end| end.is_near(1.0)));
     Some(format!(

@@ -41,6 +41,10 @@ pub fn check(workspace: &Workspace, arguments: &CheckArgs, output: Output) -> Re
     document.notes([format!("Constants: {source}.")]);
     output.show(&check, &document)?;
 
+    if arguments.max_error.is_some() && check.summary.is_empty() {
+        output::message("With no rows, the limit can't be shown to hold.");
+        return Ok(Status::FellShort);
+    }
     let exceeded = arguments.max_error.filter(|limit| check.largest_error() > limit.get());
     exceeded.inspect(|limit| {
         output::message(format!("The error of {:.2}% is above the limit of {limit}%.", check.largest_error()))

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::arguments::Server;
 use super::output::{self, Output};
-use super::stopwatch;
+use super::stopwatch::Stopwatch;
 use crate::error::{Error, Result};
 use crate::game::{Level, names};
 use crate::measurement::{Column, Entry, Kind};
@@ -131,9 +131,14 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
         let check =
             |typed: &str| if typed.is_empty() { Ok(()) } else { entry.check_cell(Column::Count, typed, &catalog) };
         let count = ask_until(Column::Count.help(), |typed| check(typed).map(|()| typed.to_owned()))?;
+        if !count.is_empty() && !entry.cells.contains_key(&Column::Finished) {
+            let unfinished = ask("Did the last of them end the tame? [Y/n]")
+                .is_some_and(|typed| typed.to_lowercase().starts_with('n'));
+            entry.cells.insert(Column::Finished, if unfinished { "no" } else { "yes" }.to_owned());
+        }
         entry.cells.insert(Column::Count, count);
     }
-    if timed { stopwatch::run(entry, &catalog, &save) } else { save(entry) }
+    if timed { Stopwatch { workspace, settings, output, catalog: &catalog }.run(entry) } else { save(entry) }
 }
 
 /// The next line typed; `None` at the end of input.

@@ -51,7 +51,7 @@ impl<X: Measured> Study<'_, X> {
             (
                 0,
                 format!(
-                    "published stays: the best other model, {name}, {standing} in score, and it takes a lead of {CLEAR_LEAD} to replace it."
+                    "published stays: the best other model, {name}, {standing} in score, and it takes a lead above {CLEAR_LEAD} to replace it."
                 ),
             )
         } else if !self.tells_apart(&self.curve(simplest), &Curve::published()) {
@@ -71,7 +71,7 @@ impl<X: Measured> Study<'_, X> {
 
     /// Whether the readings that bear on the curve lie at two places or more.
     pub fn has_spread(&self) -> bool {
-        let readings = self.readings_by_subject();
+        let readings = &self.readings;
         self.spread(|subject| !self.free[subject]) > 1
             || (0..readings.len()).any(|free| self.free[free] && readings[free] > 1 && self.spread(|s| s == free) > 1)
     }

@@ -37,7 +37,7 @@ impl<X: Measured> Study<'_, X> {
 
 /// Fits figures that depend on no curve, and lists the rows set aside on the way.
 pub(super) fn steady(game: Game, sample: Sample<Steady>, all: &Measurements) -> (Vec<Figure>, Vec<SetAside>) {
-    let Some(study) = Study::of(sample) else { return Default::default() };
+    let Some(study) = Study::of(sample, None) else { return Default::default() };
     let mut figures = study.figures(game, &study.fits[0]);
     // Figures that are all off by one factor point to the server's rates, which `check` will name.
     let factors: Vec<f64> = figures.iter().filter_map(|figure| Some(figure.value / figure.replaces?)).collect();

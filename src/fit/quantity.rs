@@ -25,9 +25,10 @@ pub(super) fn fit<X: Measured>(
     all: &Measurements,
 ) -> Fitted<X> {
     let rows = save.len() + player.len();
-    let (save, player) = rayon::join(|| Study::of(save), || Study::of(player));
+    let save = Study::of(save, None);
+    let player = Study::of(player, save.as_ref().map(|save| save.curve(save.choose().model)));
     let Some(standing) = Standing::of(save.as_ref(), player.as_ref()) else { return without_rows(game, quantity) };
-    let Standing { deciding, choice, evidence, verdict, in_conflict, other } = standing;
+    let Standing { deciding, choice, evidence, verdict, in_conflict, challenger, other } = standing;
     let (curve, fit) = (deciding.curve(choice.model), &deciding.fits[choice.model]);
     let models = deciding.compare();
 
@@ -50,6 +51,8 @@ pub(super) fn fit<X: Measured>(
     let freed = deciding.fits[1].is_ok().then(|| deciding.curve(1));
     let rival = match evidence {
         Evidence::None => None,
+        // Two readings that match it are no test of its parameters.
+        Evidence::Conflict if !choice.tested => None,
         _ if curve.is_published() => freed,
         Evidence::Save => Some(Curve::published()),
         _ => None,
@@ -82,7 +85,11 @@ pub(super) fn fit<X: Measured>(
             known.map(|point| (study.sample.points[point.point].level, point.weight)).collect()
         }),
     };
-    Fitted { adopted: Adopted { curve, support, rival }, summary, figures }
+    Fitted {
+        adopted: Adopted { curve, support, rivals: rival.into_iter().chain(challenger).collect() },
+        summary,
+        figures,
+    }
 }
 
 fn without_rows<X: Measured>(game: Game, quantity: Quantity) -> Fitted<X> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::measured::Measured;
 use crate::measurement::{Origin, Row, Rows, mix};
@@ -224,6 +224,21 @@ impl<'a, X: Measured> Sample<'a, X> {
             }
         }
         distinct.into_values().collect()
+    }
+
+    /// Each subject's kept readings, with a run or a repeat counting once.
+    pub fn independent_readings(&self, pool: &Pool) -> Vec<usize> {
+        let mut readings = vec![0; self.subjects.len()];
+        if self.noise.rounding_only {
+            let runs = self
+                .distinct_readings()
+                .into_iter()
+                .map(|(reading, run)| (self.subject_of[reading.point as usize], run));
+            runs.collect::<FxHashSet<_>>().into_iter().for_each(|(subject, _)| readings[subject] += 1);
+        } else {
+            pool.cells.iter().for_each(|cell| readings[self.subject_of[cell.point as usize]] += cell.count as usize);
+        }
+        readings
     }
 
     /// Pools the readings that are kept. The timed laps of one run count as one long reading.

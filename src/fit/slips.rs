@@ -1,14 +1,15 @@
 //! Setting slips aside: readings that are too far from the rest to be honest noise.
 //!
 //! A first look, before any model is fitted, uses a smooth trend and generous noise. With enough
-//! rows, a second look uses the best model and the noise that most rows show.
+//! rows, a second look uses the best model and the noise that most rows show; with few, a curve
+//! already known, if nearly all of them lie on it.
 
 use std::fmt;
 
 use rayon::prelude::*;
 
 use super::measured::{Candidate, Measured};
-use super::sample::{Reading, Sample};
+use super::sample::{NoiseModel, Reading, Sample};
 use crate::error::serialize_as_text;
 use crate::model::{Curve, FigureKind};
 use crate::solver::{Average, RobustTrend, Sizes, TrendPoint, median, robust_sizes};
@@ -38,13 +39,21 @@ pub(super) struct Expected {
     lever: f64,
     /// The variance of the expectation itself.
     doubt: f64,
+    /// What the smooth trend expects. A reading on it is no slip, however badly the models fit.
+    trend: f64,
     /// See [`Reading::noise_at`].
     pub pace: f32,
 }
 
 impl Expected {
     fn new<X: Measured>(value: f64, lever: f64, doubt: f64) -> Self {
-        Self { value, lever, doubt, pace: X::unit(value).powi(2).min(1e20) as f32 }
+        Self { value, lever, doubt, trend: value, pace: X::unit(value).powi(2).min(1e20) as f32 }
+    }
+
+    /// What a curve that no fit has moved expects.
+    fn on<X: Measured>(curve: &Candidate<X>, x: &X, noise: &NoiseModel) -> Self {
+        let tangent = curve.tangent(x, &[], 0.0);
+        Self::new::<X>(tangent.value, tangent.lever, (noise.slack * tangent.lever).powi(2))
     }
 
     /// How far a reading lies from this, as a logarithm of the creature's figure.
@@ -56,11 +65,8 @@ impl Expected {
 impl Yardstick {
     pub fn first_look<X: Measured>(sample: &Sample<X>) -> Self {
         let (noise, published) = (sample.noise, Candidate::held(Curve::published()));
-        let baseline = |x: &X| {
-            let tangent = published.tangent(x, &[], 0.0);
-            Expected::new::<X>(tangent.value, tangent.lever, (noise.slack * tangent.lever).powi(2))
-        };
-        let baselines: Vec<Expected> = sample.points.iter().map(|point| baseline(&point.x)).collect();
+        let baselines: Vec<Expected> =
+            sample.points.iter().map(|point| Expected::on(&published, &point.x, noise)).collect();
         let is_known = |reading: &&Reading| sample.subjects[sample.subject_of[reading.point as usize]].is_known();
         let trend_point = |reading: &Reading| {
             let (x, base) = (&sample.points[reading.point as usize].x, baselines[reading.point as usize]);
@@ -90,11 +96,53 @@ impl Yardstick {
         yardstick
     }
 
+    /// Holds a few readings to a curve known beforehand, if three in four lie on it. It reaches
+    /// only as far along as a precise one of those does; beyond that, `self` stands.
+    pub fn along_known_curve<X: Measured>(&self, sample: &Sample<X>, curve: &Curve<X>) -> Option<Self> {
+        const ON_THE_CURVE: f64 = 1.2;
+        const PRECISE: f64 = 0.25;
+        const REACH: f64 = 1.25;
+        let (curve, generous) = (Candidate::held(*curve), sample.noise.generous);
+        let is_known = |point: usize| sample.subjects[sample.subject_of[point]].is_known();
+        let known: Vec<Expected> =
+            sample.points.iter().map(|point| Expected::on(&curve, &point.x, sample.noise)).collect();
+        let (mut on_it, mut all, mut reach) = (0, 0, 0.0_f64);
+        for reading in sample.readings().filter(|reading| is_known(reading.point as usize)) {
+            let (expected, x) = (known[reading.point as usize], &sample.points[reading.point as usize].x);
+            let noise = reading.noise_at(expected.pace);
+            let variance = noise.variance(generous) + expected.doubt;
+            all += 1;
+            if (reading.value - expected.value).abs() < ON_THE_CURVE * variance.sqrt() {
+                on_it += 1;
+                let precise = noise.variance([generous[0], 0.0]) < PRECISE * variance;
+                reach = reach.max(if precise { REACH * x.abscissa(0.0) } else { 0.0 });
+            }
+        }
+        let mark = |point: usize| {
+            let reached = is_known(point) && sample.points[point].x.abscissa(0.0) <= reach;
+            if reached { known[point] } else { self.marks[point] }
+        };
+        let marks = (0..known.len()).map(mark).collect();
+        (on_it >= FEWEST_WITNESSES && 4 * on_it >= 3 * all).then(|| Self {
+            marks,
+            offsets: self.offsets.clone(),
+            sizes: generous,
+            limit: LIMIT,
+        })
+    }
+
     /// `freedom` is the number of readings beyond the unknowns.
-    pub fn second_look<X: Measured>(sample: &Sample<X>, model: &Candidate<X>, fit: &Average, freedom: usize) -> Self {
+    pub fn second_look<X: Measured>(
+        &self,
+        sample: &Sample<X>,
+        model: &Candidate<X>,
+        fit: &Average,
+        freedom: usize,
+    ) -> Self {
         let mark = |(point, &subject): (usize, &usize)| {
             let tangent = model.tangent(&sample.points[point].x, &fit.state.parameters, fit.state.offsets[subject]);
-            Expected::new::<X>(tangent.value, tangent.lever, tangent.slopes.dot(&(fit.covariance * tangent.slopes)))
+            let doubt = tangent.slopes.dot(&(fit.covariance * tangent.slopes));
+            Expected { trend: self.marks[point].value, ..Expected::new::<X>(tangent.value, tangent.lever, doubt) }
         };
         let marks: Vec<Expected> = sample.subject_of.iter().enumerate().map(mark).collect();
         let residual = |reading: &Reading| {
@@ -114,7 +162,8 @@ impl Yardstick {
         let expected = &self.marks[reading.point as usize];
         let variance = reading.noise_at(expected.pace).variance(self.sizes) + expected.doubt;
         let limit = if reading.set_aside { LIMIT } else { self.limit };
-        (reading.value - expected.value - shift * expected.lever).powi(2) <= limit * limit * variance
+        let near = |value: f64, limit: f64| (reading.value - value).powi(2) <= limit * limit * variance;
+        near(expected.value + shift * expected.lever, limit) || near(expected.trend, LIMIT)
     }
 
     /// Marks the slips, and says whether any mark changed.

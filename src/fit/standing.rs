@@ -9,13 +9,15 @@ use super::study::{CLEAR_LEAD, FEWEST_READINGS, Fit, Study, score};
 use crate::model::{Curve, Evidence};
 
 /// Which rows decide, and what they say.
-pub(super) struct Standing<'s, 'a, X> {
+pub(super) struct Standing<'s, 'a, X: 'static> {
     pub deciding: &'s Study<'a, X>,
     pub choice: Choice,
     pub evidence: Evidence,
     /// How the two kinds of row stand with each other, where there are both.
     pub verdict: Option<String>,
     pub in_conflict: bool,
+    /// The curve of readings that contradict the adopted one, and are too few to replace it.
+    pub challenger: Option<Curve<X>>,
     /// The other kind's rows, with the fit that gives their creatures' figures.
     pub other: Option<(&'s Study<'a, X>, Fit)>,
 }
@@ -33,6 +35,7 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
                 choice,
                 verdict: None,
                 in_conflict: false,
+                challenger: None,
                 other,
             }
         };
@@ -47,67 +50,82 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
 
     /// Tries the save rows' curve against players' readings.
     fn tried_by(mut self, player: &'s Study<'a, X>) -> Self {
-        let (save, saved_curve) = (self.deciding, self.deciding.curve(self.choice.model));
-        let (name, own, readings, spread) =
-            (saved_curve.formula.name, player.choose(), player.freedom(), player.has_spread());
+        let (save, saved_curve, own) = (self.deciding, self.deciding.curve(self.choice.model), player.choose());
+        let (readings, spread) = (player.freedom(), player.has_spread());
         let saved_score = self.other.as_ref().map_or(f64::NEG_INFINITY, |(_, fit)| score(fit));
-        let rival = if spread { player.best() } else { 0 };
-        let (lead, over_published) = (score(&player.fits[rival]) - saved_score, saved_score - score(&player.fits[0]));
+        let (rival, lead) = (player.curve(player.best()), score(&player.fits[player.best()]) - saved_score);
+        let over_published = saved_score - score(&player.fits[0]);
         let enough = readings >= FEWEST_READINGS || (readings >= 2 && spread);
-        let contradicted = enough && lead > CLEAR_LEAD && player.tells_apart(&player.curve(rival), &saved_curve);
-        let rows = format!("{readings} reading{} by players", if readings == 1 { "" } else { "s" });
+        let contradicted = enough && lead > CLEAR_LEAD && player.tells_apart(&rival, &saved_curve);
 
-        let stale_figure = contradicted.then(|| one_stale_figure(player, &saved_curve)).flatten();
-        let in_conflict = contradicted && stale_figure.is_none();
-        let verdict = if let Some(fit) = stale_figure {
-            self.other = Some((player, fit));
+        // The save rows' curve, with every creature's figure free to fit the readings.
+        let rescaled = contradicted.then(|| player.fit(&Candidate::held(saved_curve), &vec![true; player.free.len()]));
+        let factor = rescaled.as_ref().and_then(|fit| common_factor(player, &saved_curve, fit));
+        let lone_creature = known_subjects(player).count() == 1 && readings >= FEWEST_READINGS;
+        self.in_conflict = contradicted && !(lone_creature && factor.is_some());
+
+        let count: usize = player.readings.iter().sum();
+        let rows = format!("{count} reading{} by players", if count == 1 { "" } else { "s" });
+        let curve = format!("the save rows' curve ({})", saved_curve.formula.name);
+        let hint = factor.map(|factor| {
+            format!(" They have that curve's shape at {factor:.2} times its size: is a server rate missing from them?")
+        });
+        let hint = hint.unwrap_or_default();
+        self.verdict = Some(if contradicted && !self.in_conflict {
+            self.other = rescaled.map(|fit| (player, fit));
             format!(
-                "The {rows} are of one creature, and follow the save rows' curve once its own figure is corrected. Time a second species to confirm the curve."
+                "The {rows} are of one creature, and follow {curve} once its own figure is corrected. Measure a second species to confirm it."
             )
-        } else if contradicted && (own.tested || over_published < 0.0) {
-            let figures = save.fits[self.choice.model].clone();
-            self = Self {
-                deciding: player,
-                choice: own,
-                evidence: Evidence::Conflict,
-                verdict: None,
-                in_conflict: false,
-                other: Some((save, figures)),
-            };
+        } else if contradicted && (own.tested || (over_published < 0.0 && player.is_plausible(&player.fits[0]))) {
+            self.other = Some((save, save.fits[self.choice.model].clone()));
+            (self.deciding, self.choice, self.evidence) = (player, own, Evidence::Conflict);
             format!(
-                "Conflict: {rows} contradict the save rows' curve ({name}), by {lead:.1} in score. They measure what the calculator \
-                 predicts, so they decide. If that surprises you, `tamefit check` looks for a server rate that explains them."
+                "Conflict: {rows} contradict {curve}, by {lead:.1} in score. They measure what the calculator predicts, so they decide.{hint}"
             )
         } else if contradicted {
+            self.challenger = Some(rival);
             format!(
-                "Conflict: {rows} contradict both the save rows' curve ({name}) and the published one. One more reading will let them decide."
+                "Conflict: {rows} contradict both {curve} and the published one, but can't fix a curve of their own. That takes \
+                 {FEWEST_READINGS}, at more than one {}. Until then the calculator's ranges cover them.{hint}",
+                X::SPREAD
             )
-        } else if enough && spread && (over_published > CLEAR_LEAD || (saved_curve.is_published() && own.tested)) {
+        } else if enough
+            && spread
+            && self.other.as_ref().is_some_and(|(_, fit)| player.is_plausible(fit))
+            && (over_published > CLEAR_LEAD || (saved_curve.is_published() && own.tested))
+        {
             self.evidence = Evidence::Confirmed;
-            format!("Confirmed: {rows} agree with the save rows' curve ({name}).")
+            format!("Confirmed: {rows} agree with {curve}.")
         } else {
-            format!(
-                "So far, {rows} can't settle whether the save rows' curve ({name}) holds in play. `tamefit suggest` says what would."
-            )
-        };
-        Self { verdict: Some(verdict), in_conflict, ..self }
+            format!("So far, {rows} can't settle whether {curve} holds in play. `tamefit suggest` says what would.")
+        });
+        self
     }
 }
 
-/// Readings of a single creature can't tell its own figure from everyone's curve. If they have the
-/// shape of the save rows' curve, this is their fit with that figure freed.
-fn one_stale_figure<X: Measured>(player: &Study<X>, saved_curve: &Curve<X>) -> Option<Fit> {
-    let readings = player.readings_by_subject();
-    let known: Vec<usize> = (0..readings.len()).filter(|&s| !player.free[s] && readings[s] > 0).collect();
-    let [only] = known[..] else { return None };
-    let enough = readings[only] >= FEWEST_READINGS && player.spread(|subject| subject == only) > 1;
-    let fit = enough.then(|| player.fit(&Candidate::held(*saved_curve), &vec![true; readings.len()]))?;
-    // A curve that starts from the game data's figure, and fits nearly as well, is the better explanation.
-    let starts_at_figure =
-        |model: &usize| player.curve(*model).at(&X::at_abscissa(1.0)) == saved_curve.at(&X::at_abscissa(1.0));
-    let to_beat = (0..player.fits.len())
-        .filter(starts_at_figure)
-        .map(|model| score(&player.fits[model]))
-        .fold(f64::MIN, f64::max);
-    (score(&fit) > to_beat.max(score(&player.fits[player.best()]) - 2.0 * CLEAR_LEAD)).then_some(fit)
+impl<X: Measured> Study<'_, X> {
+    /// Whether a fit leaves no more scatter than honest readings have.
+    fn is_plausible(&self, fit: &Fit) -> bool {
+        let priors = &self.sample.noise.priors;
+        fit.as_ref().is_ok_and(|fit| fit.sizes.iter().zip(priors).all(|(size, prior)| *size <= 1.25 * prior.usual.end))
+    }
+}
+
+/// The subjects that have readings and keep the game data's figure.
+fn known_subjects<X>(study: &Study<X>) -> impl Iterator<Item = usize> {
+    (0..study.free.len()).filter(|&subject| !study.free[subject] && study.readings[subject] > 0)
+}
+
+/// The one factor by which the readings differ from the save rows' curve, if that explains them.
+fn common_factor<X: Measured>(player: &Study<X>, saved_curve: &Curve<X>, rescaled: &Fit) -> Option<f64> {
+    const ALIKE: f64 = 0.04;
+    let fit = rescaled.as_ref().ok().filter(|_| player.has_spread() && player.is_plausible(rescaled))?;
+    let offsets: Vec<f64> = known_subjects(player).map(|subject| fit.state.offsets[subject]).collect();
+    let mean = offsets.iter().sum::<f64>() / offsets.len() as f64;
+    // For a single creature, a curve that starts from its figure and fits as well is the better explanation.
+    let start = X::at_abscissa(1.0);
+    let anchored =
+        (0..player.fits.len()).filter(|&model| model == 0 || player.curve(model).at(&start) == saved_curve.at(&start));
+    let beaten = offsets.len() == 1 && anchored.into_iter().any(|model| score(&player.fits[model]) > score(rescaled));
+    (!beaten && offsets.iter().all(|offset| (offset - mean).abs() < ALIKE) && mean.is_finite()).then(|| mean.exp())
 }

@@ -7,6 +7,7 @@ use super::measured::{Candidate, Measured};
 use super::sample::Sample;
 use super::slips::{Slip, Yardstick};
 use crate::measurement::Measurements;
+use crate::model::Curve;
 use crate::solver::{Average, Pool, Problem, SolveError, State};
 
 /// What each parameter costs a model's score.
@@ -26,6 +27,8 @@ pub(super) struct Study<'a, X> {
     pub pool: Pool,
     /// Whether each subject's figure is fitted, being missing or stale.
     pub free: Vec<bool>,
+    /// Each subject's independent readings: a run counts once.
+    pub readings: Vec<usize>,
     /// One for each of `X::FORMULAS`.
     pub fits: Vec<Fit>,
 }
@@ -41,20 +44,16 @@ fn best(fits: &[Fit]) -> usize {
 }
 
 impl<'a, X: Measured> Study<'a, X> {
-    /// `None` if the sample is empty.
-    pub fn of(mut sample: Sample<'a, X>) -> Option<Self> {
+    /// `None` if the sample is empty. `known` is a curve that other rows have shown.
+    pub fn of(mut sample: Sample<'a, X>, known: Option<Curve<X>>) -> Option<Self> {
         if sample.points.is_empty() {
             return None;
         }
         let yardstick = Yardstick::first_look(&sample);
         yardstick.screen(&mut sample);
         let mut study = Self::fitted(sample, yardstick);
-        let (leader, freedom) = (study.best(), study.freedom());
-        if let Ok(fit) = &study.fits[leader]
-            && freedom >= ENOUGH_TO_LEARN_NOISE
-        {
-            study.yardstick =
-                Yardstick::second_look(&study.sample, &Candidate::free(&X::FORMULAS[leader]), fit, freedom);
+        if let Some(yardstick) = study.second_look(known) {
+            study.yardstick = yardstick;
             if study.yardstick.screen(&mut study.sample) {
                 study = Self::fitted(study.sample, study.yardstick);
             }
@@ -63,10 +62,21 @@ impl<'a, X: Measured> Study<'a, X> {
         Some(study)
     }
 
+    fn second_look(&self, known: Option<Curve<X>>) -> Option<Yardstick> {
+        let (leader, freedom) = (self.best(), self.freedom());
+        if freedom >= ENOUGH_TO_LEARN_NOISE {
+            let (model, fit) = (Candidate::free(&X::FORMULAS[leader]), self.fits[leader].as_ref().ok()?);
+            return Some(self.yardstick.second_look(&self.sample, &model, fit, freedom));
+        }
+        let mut known = known.into_iter().chain([Curve::published()]);
+        known.find_map(|curve| self.yardstick.along_known_curve(&self.sample, &curve))
+    }
+
     fn fitted(sample: Sample<'a, X>, yardstick: Yardstick) -> Self {
         let pool = sample.pool(&yardstick.marks.iter().map(|mark| mark.pace).collect::<Vec<_>>());
         let free = sample.subjects.iter().map(|subject| !subject.is_known()).collect();
-        let mut study = Self { sample, yardstick, pool, free, fits: Vec::new() };
+        let readings = sample.independent_readings(&pool);
+        let mut study = Self { sample, yardstick, pool, free, readings, fits: Vec::new() };
         study.fits = study.fit_all(&study.free);
         while let Some((free, fits)) = study.with_stale_figures_freed() {
             (study.free, study.fits) = (free, fits);
@@ -118,20 +128,10 @@ impl<'a, X: Measured> Study<'a, X> {
         }
     }
 
-    /// Each subject's independent readings.
-    pub fn readings_by_subject(&self) -> Vec<usize> {
-        let mut readings = vec![0; self.free.len()];
-        self.pool
-            .cells
-            .iter()
-            .for_each(|cell| readings[self.sample.subject_of[cell.point as usize]] += cell.count as usize);
-        readings
-    }
-
     /// The independent readings that aren't spent on a free figure.
     pub fn freedom(&self) -> usize {
-        let unspent = |(readings, &free): (usize, &bool)| readings.saturating_sub(free.into());
-        self.readings_by_subject().into_iter().zip(&self.free).map(unspent).sum()
+        let unspent = |(readings, &free): (&usize, &bool)| readings.saturating_sub(free.into());
+        self.readings.iter().zip(&self.free).map(unspent).sum()
     }
 
     /// At how many distinct places the subjects that `counts` holds for have readings.
@@ -153,7 +153,7 @@ impl<'a, X: Measured> Study<'a, X> {
         const BEYOND_DOUBT: f64 = 8.0;
         /// A smaller correction, as a share of the figure, could be the server's lag.
         const SMALLEST_CORRECTION: f64 = 0.005;
-        let (leader, readings) = (self.best(), self.readings_by_subject());
+        let (leader, readings) = (self.best(), &self.readings);
         let (model, fit) = (Candidate::free(&X::FORMULAS[leader]), self.fits[leader].as_ref().ok()?);
         let strain = self.with_problem(&model, &self.free, |problem| problem.strain(fit));
         let mut suspects: Vec<usize> =

@@ -185,6 +185,7 @@ fn rivals(fit: &QuantityFit, outcome: &Outcome) -> Vec<Curve<Size>> {
     let mut rivals = vec![outcome.constants.of(fit.game).torpor.curve];
     if matches!(fit.evidence, Evidence::None | Evidence::Save) {
         rivals.push(Curve::published());
+        rivals.extend(&outcome.constants.of(fit.game).torpor.rivals);
         rivals.extend(Game::ALL.map(|game| outcome.constants.of(game).torpor.curve));
     } else if fit.compared_on == Some(Origin::Player) {
         let top = fit.models.iter().filter_map(|model| model.score).fold(0.0, f64::max);

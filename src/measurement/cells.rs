@@ -42,6 +42,10 @@ impl<'a> Cells<'a> {
             Shape::Time | Shape::Text => return parse_seconds(text, self.decimal_mark),
         };
         let number = parse_number(text, most, self.decimal_mark)?;
+        if column.largest_fraction().is_some_and(|largest| (0.0..=largest).contains(&number)) && !text.ends_with('%') {
+            let remedy = format!("Write {} or, if it really was that low, {number}%", (number * 1e8).round() / 1e6);
+            return Err(Error::new(format!("{number} is ambiguous: it may be a fraction, not a percent"), remedy));
+        }
         if (least..=most).contains(&number) && (!whole || number == f64::from(number as u32)) {
             return Ok(number);
         }

@@ -78,12 +78,12 @@ columns! {
     MeleeDamage "melee_damage", PERCENTAGE, "The attacker's melee damage, in percent", "melee";
     Zone "zone", Shape::Text, "Where the hits landed", "hit_zone";
     Interval "interval", Shape::Time, "Seconds between hits";
-    TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed", "taming_speed_multiplier", "taming_multiplier", "taming_rate";
-    FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger", "food_drain_multiplier";
-    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain", "torpor_drain_multiplier";
-    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds";
-    PlayerDamage "player_damage", MULTIPLIER, "The server's multiplier on players' damage";
-    DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take";
+    TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed", "taming_speed_multiplier", "taming_multiplier", "taming_rate", "tamingspeedmultiplier";
+    FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger", "food_drain_multiplier", "food_multiplier", "dinocharacterfooddrainmultiplier", "wilddinocharacterfooddrainmultiplier";
+    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain", "torpor_drain_multiplier", "torpor_multiplier", "wilddinotorpordrainmultiplier";
+    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds", "passivetameintervalmultiplier";
+    PlayerDamage "player_damage", MULTIPLIER, "The server's multiplier on players' damage", "playerdamagemultiplier";
+    DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take", "dinoresistancemultiplier";
     HiddenMultiplier "hidden_multiplier", MULTIPLIER, "The game's own multiplier on affinity; by default, what held on the date";
     Run "run", Shape::Text, "A name that the rows of one knock-out share";
     Origin "origin", Shape::Text, "player, or save for a figure from a save file";
@@ -112,6 +112,15 @@ impl Column {
     /// Whether it holds one of the server's rates.
     pub fn is_server_rate(self) -> bool {
         (Self::TamingSpeed..=Self::DinoResistance).contains(&self)
+    }
+
+    /// For a percentage, the largest value that is more likely a fraction: 0.986, or 2 for 200%.
+    pub(super) fn largest_fraction(self) -> Option<f64> {
+        match self {
+            Self::Effectiveness => Some(1.0),
+            Self::WeaponDamage | Self::MeleeDamage => Some(15.0),
+            _ => None,
+        }
     }
 
     /// Whether its cells are remarks that no figure depends on.

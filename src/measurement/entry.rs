@@ -67,7 +67,7 @@ impl Entry {
         let rates = settings.rates();
         let stamps = [
             (Column::Game, settings.game.unwrap_or_default().key().to_owned()),
-            (Column::Date, jiff::ZonedDateTime::now().date().to_string()),
+            (Column::Date, today().to_string()),
             (Column::TamingSpeed, rates.taming_speed.to_string()),
             (Column::FoodDrain, rates.food_drain.to_string()),
             (Column::TorporDrain, rates.torpor_drain.to_string()),
@@ -111,11 +111,18 @@ impl Entry {
             if column.shape() != Shape::Text
                 && let Some(number) = cells.number(column)?
             {
-                let needs_sign = column == Column::Effectiveness && number <= 1.0 && text.contains('%');
+                let needs_sign = column.largest_fraction().is_some_and(|largest| number <= largest);
                 *text = if needs_sign { format!("{number}%") } else { number.to_string() };
             } else if column == Column::Date
                 && let [day] = date::parse_date(text).map_err(|e| about(column, e))?[..]
             {
+                // A day's grace, for a phone in another time zone.
+                if day > today().tomorrow().unwrap_or(day) {
+                    return Err(Error::new(
+                        format!("the date {day} is in the future"),
+                        "Check it, or leave it out for today",
+                    ));
+                }
                 *text = day.to_string();
             }
         }
@@ -144,6 +151,10 @@ impl Entry {
         writer.write_record(&record).expect("writing into memory can't fail");
         String::from_utf8_lossy(&writer.into_inner().expect("writing into memory can't fail")).into_owned()
     }
+}
+
+fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
 }
 
 pub(super) fn header_line(kind: Kind) -> String {

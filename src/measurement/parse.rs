@@ -113,7 +113,13 @@ pub(super) fn torpor(cells: &Cells, subject: &Subject) -> Result<Fall> {
     }
     let start = cells.required_number(Column::TorporStart)?;
     check_torpor(start, creature, level, max_torpor)?;
-    fall(cells, level, multiplier, start, Column::TorporEnd)
+    let fall = fall(cells, level, multiplier, start, Column::TorporEnd)?;
+    // A spreadsheet's own rate column is fine, however coarsely it is rounded.
+    if let Some(rate) = cells.number(Column::Rate)?.filter(|rate| (rate - fall.per_second).abs() > 0.5 + 0.05 * rate) {
+        let cause = format!("rate is {rate}, but the two readings and the time give {:.4}", fall.per_second);
+        return Err(Error::new(cause, "Make them agree, or leave the rate out"));
+    }
+    Ok(fall)
 }
 
 #[inline]
@@ -177,23 +183,23 @@ pub(super) fn feeding(cells: &Cells, subject: &Subject) -> Result<Feeding> {
         return Err(Error::new("the tame isn't finished, but has no count", "Give the items eaten so far"));
     }
     let effectiveness = cells.required_number(Column::Effectiveness)?;
-    if effectiveness <= 1.0 && !cells.required_text(Column::Effectiveness)?.ends_with('%') {
-        let as_percent = (effectiveness * 1e8).round() / 1e6;
-        let cause = format!("effectiveness {effectiveness} is ambiguous: it may be a fraction, not a percent");
-        return Err(Error::new(cause, format!("Write {as_percent} or, if it really was that low, {effectiveness}%")));
+    let (level, bonus_levels) = (level(cells)?, cells.number(Column::BonusLevels)?);
+    if let Some(bonus) = bonus_levels.filter(|bonus| 2.0 * bonus > level.get()) {
+        let cause = format!("{bonus} bonus levels are more than half of level {level}");
+        return Err(Error::new(cause, "Give the wild level, and only the levels that taming added"));
     }
     let hidden_multiplier = match cells.number(Column::HiddenMultiplier)? {
         Some(given) => given,
         None => hidden_multiplier(subject, cells.text(Column::Date).unwrap_or_default())?,
     };
     Ok(Feeding {
-        level: level(cells)?,
+        level,
         meal,
         effectiveness,
         finished,
         method: creature.method(cells.text(Column::Method).map(str::parse).transpose()?)?,
         elixir: cells.yes_or_no(Column::Elixir)?.unwrap_or(false),
-        bonus_levels: cells.number(Column::BonusLevels)?.map(|levels| levels as u32),
+        bonus_levels: bonus_levels.map(|levels| levels as u32),
         seconds: cells.number(Column::Seconds)?,
         narcotics: cells.number(Column::Narcotics)?.map(|doses| doses as u32),
         rates: Rates { hidden_multiplier: Multiplier::new(hidden_multiplier)?, ..rates(cells)? },

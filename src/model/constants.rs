@@ -46,8 +46,9 @@ pub struct Adopted<X: 'static> {
     /// The rows behind it.
     #[serde(flatten)]
     pub support: Support,
-    /// A curve that the rows haven't ruled out. The calculator's ranges span both.
-    pub rival: Option<Curve<X>>,
+    /// Curves that the rows haven't ruled out. The calculator's ranges span them all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<Curve<X>>,
 }
 
 /// The rows behind an adopted curve.
@@ -187,15 +188,15 @@ fn close(a: &Value, b: &Value, tolerance: f64) -> bool {
 
 impl<X: Predictor> Default for Adopted<X> {
     fn default() -> Self {
-        Self { curve: Curve::published(), support: Support::default(), rival: None }
+        Self { curve: Curve::published(), support: Support::default(), rivals: Vec::new() }
     }
 }
 
 impl<X: Predictor> Adopted<X> {
-    /// The span of both curves' 95% intervals at `x`; `None` where no rows say how far off it may be.
+    /// The span of its own and its rivals' 95% intervals at `x`; `None` where no rows say how far off it may be.
     pub fn range(&self, x: &X) -> Option<(f64, f64)> {
-        let tested = self.rival.is_some() || !self.curve.is_published();
-        let intervals = [Some(self.curve), self.rival].into_iter().flatten().map(|curve| curve.interval(x));
+        let tested = !self.rivals.is_empty() || !self.curve.is_published();
+        let intervals = self.rivals.iter().chain([&self.curve]).map(|curve| curve.interval(x));
         intervals.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).filter(|_| tested)
     }
 }

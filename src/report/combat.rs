@@ -19,6 +19,9 @@ pub fn knockout_document(knockout: &Knockout, rates: &Rates) -> Document {
         knockout.game,
         rates_in_force(rates)
     ));
+    let (unusual, notes): (Vec<&Note>, Vec<&Note>) =
+        knockout.notes.iter().partition(|note| matches!(note, Note::Unusual(_) | Note::TamedAwake));
+    unusual.iter().for_each(|note| document.alert(note.to_string()));
     let drain = knockout.torpor_drain.map(|drain| format!(", losing {drain:.4} a second")).unwrap_or_default();
     let zones: Vec<String> = knockout.zones.iter().map(|(zone, factor)| format!("{zone} ×{factor}")).collect();
     let facts = [
@@ -47,7 +50,7 @@ pub fn knockout_document(knockout: &Knockout, rates: &Rates) -> Document {
         .iter()
         .any(too_fast)
         .then(|| "! Nobody hits that fast: alone, that weapon never drops it.".to_owned());
-    document.notes(never.into_iter().chain(unreachable).chain(knockout.notes.iter().map(Note::to_string)));
+    document.notes(never.into_iter().chain(unreachable).chain(notes.into_iter().map(Note::to_string)));
     document
 }
 

@@ -79,7 +79,7 @@ fn torpor_facts(tame: &Tame) -> Vec<(&'static str, String)> {
     let spread = tame
         .wake_range
         .filter(|range| range.high - range.low >= 1.0)
-        .map(|spread| format!(" (could be {})", range(spread)));
+        .map(|spread| format!(" (likely range {})", range(spread)));
     let pace = tame.dose_interval.map(|intervals| {
         let each: Vec<String> =
             intervals.iter().map(|(narcotic, wait)| format!("{} every {}", narcotic.name, duration(wait))).collect();
@@ -95,14 +95,16 @@ fn torpor_facts(tame: &Tame) -> Vec<(&'static str, String)> {
 }
 
 fn plan_facts(plan: &Plan) -> Vec<(&'static str, String)> {
-    let eaten = plan.foods.iter().map(|food| {
+    let foods = plan.foods.iter().filter(|food| food.count + food.spare > 0);
+    let eaten = foods.clone().map(|food| {
         let spare = if food.spare > 0 { format!(" ({} to spare)", count(food.spare)) } else { String::new() };
         format!("{} {}{spare}", count(food.count), food.name)
     });
     let knocked_out = plan.method == Method::Knockout;
     let least = if knocked_out { "" } else { "at least " };
-    let waits: Vec<String> =
-        plan.foods.iter().filter_map(|food| food.feed_interval).map(|wait| format!("{}s", number(wait, 2))).collect();
+    let mut waits: Vec<String> =
+        foods.filter_map(|food| food.feed_interval).map(|wait| format!("{}s", number(wait, 2))).collect();
+    waits.dedup();
     let facts = [
         (if knocked_out { "Food" } else { "By hand" }, Some(names::list(&eaten.collect::<Vec<_>>(), "and"))),
         (

@@ -210,6 +210,11 @@ impl DamageArgs {
             health,
         };
         let damage = damage(attacker, &input)?;
-        Ok(Answer::new(&damage, report::damage_document(&damage)))
+        let (mut document, rates) = (report::damage_document(&damage), session.settings.rates());
+        let server_rates = rates.player_damage.get() != 1.0 || rates.dino_resistance.get() != 1.0;
+        document.notes(
+            server_rates.then_some("The server's damage rates are left out, since they depend on who hits whom."),
+        );
+        Ok(Answer::new(&damage, document))
     }
 }
