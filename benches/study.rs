@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench study
 
-#[path = "../tests/support/simulated.rs"]
+#[path = "../tests/all/simulated.rs"]
 mod simulated;
 
 use std::ops::RangeInclusive;

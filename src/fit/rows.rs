@@ -19,10 +19,11 @@ const READY_RATE_SECONDS: f64 = 60.0;
 pub(crate) const GENEROUS_STOPWATCH: Sizes = [0.4, 0.02];
 
 pub(super) static STOPWATCH: NoiseModel = NoiseModel {
-    priors: [SizePrior { usual: 0.1..0.6, limits: 0.02..4.0 }, SizePrior { usual: 6e-4..0.02, limits: 1e-4..0.5 }],
+    priors: [SizePrior { usual: 0.1..0.4, limits: 0.02..4.0 }, SizePrior { usual: 1e-3..0.03, limits: 1e-4..0.5 }],
     generous: GENEROUS_STOPWATCH,
     slack: 0.0,
     least: [0.2, 0.002],
+    most: [1.0, 0.025],
     rounding_only: false,
 };
 static SAVED_RATE: NoiseModel = NoiseModel {
@@ -30,20 +31,23 @@ static SAVED_RATE: NoiseModel = NoiseModel {
     generous: [0.0, 0.0],
     slack: 0.02,
     least: [0.0, 1e-4],
+    most: [1.0, 0.025],
     rounding_only: false,
 };
 static SHOWN_PERCENT: NoiseModel = NoiseModel {
     priors: [SizePrior::ABSENT, SizePrior { usual: 0.001..0.3, limits: 0.001..50.0 }],
     generous: [0.0, 0.1],
-    slack: 0.08,
+    slack: 0.04,
     least: [0.0, 0.03],
+    most: [1.0, 0.3],
     rounding_only: true,
 };
 static SAVED_PERCENT: NoiseModel = NoiseModel {
     priors: [SizePrior::ABSENT, SizePrior { usual: 1e-7..50.0, limits: 1e-7..50.0 }],
     generous: [0.0, 1e-4],
-    slack: 0.08,
+    slack: 0.04,
     least: [0.0, 1e-4],
+    most: [1.0, 0.3],
     rounding_only: true,
 };
 

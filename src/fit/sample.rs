@@ -20,6 +20,8 @@ pub(super) struct NoiseModel {
     pub slack: f64,
     /// No reading is called a slip by smaller sizes than these.
     pub least: Sizes,
+    /// A curve that leaves more noise than this doesn't explain the readings.
+    pub most: Sizes,
     /// Whether the noise is mostly rounding, which a repeat of the same reading shares.
     pub rounding_only: bool,
 }

@@ -160,7 +160,9 @@ impl Yardstick {
     #[inline]
     fn admits(&self, reading: &Reading, shift: f64) -> bool {
         let expected = &self.marks[reading.point as usize];
-        let variance = reading.noise_at(expected.pace).variance(self.sizes) + expected.doubt;
+        // A shift moves the expectation along a straight line, which holds only roughly.
+        let bend = 0.05 * shift * expected.lever;
+        let variance = reading.noise_at(expected.pace).variance(self.sizes) + expected.doubt + bend * bend;
         let limit = if reading.set_aside { LIMIT } else { self.limit };
         let near = |value: f64, limit: f64| (reading.value - value).powi(2) <= limit * limit * variance;
         near(expected.value + shift * expected.lever, limit) || near(expected.trend, LIMIT)

@@ -106,8 +106,7 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
 impl<X: Measured> Study<'_, X> {
     /// Whether a fit leaves no more scatter than honest readings have.
     fn is_plausible(&self, fit: &Fit) -> bool {
-        let priors = &self.sample.noise.priors;
-        fit.as_ref().is_ok_and(|fit| fit.sizes.iter().zip(priors).all(|(size, prior)| *size <= 1.25 * prior.usual.end))
+        fit.as_ref().is_ok_and(|fit| fit.sizes.iter().zip(self.sample.noise.most).all(|(size, most)| *size <= most))
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table};
 
 use super::{Catalog, Creature, Food, Game, names};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Problem, Result, quoted};
 
 const SEE_MANUAL: &str = "See custom.toml in docs/files.md";
 /// The figures that a creature can't be planned for without.
@@ -39,7 +39,8 @@ struct FoodEntry {
 }
 
 impl Catalog {
-    /// Applies the text of a `custom.toml`.
+    /// Applies the text of a `custom.toml`. An entry that names no game may be meant for the other
+    /// one, so if it doesn't apply here, its problem is returned and not raised.
     ///
     /// ```
     /// use tamefit::game::{Catalog, Game};
@@ -49,28 +50,30 @@ impl Catalog {
     /// assert!(catalog.find("Maewing")?.find_food("raw meat").is_ok());
     /// # Ok::<(), tamefit::Error>(())
     /// ```
-    pub fn customise(&mut self, text: &str) -> Result<()> {
+    pub fn customise(&mut self, text: &str) -> Result<Vec<Problem>> {
         let file: CustomFile = toml::from_str(text).map_err(|error| Error::toml(text, &error, SEE_MANUAL))?;
+        let mut unapplied = Vec::new();
+        let mut settle =
+            |applied: Result<()>, names_game: bool, offset| match applied.map_err(|e| e.at_offset(text, offset)) {
+                Err(error) if !names_game => {
+                    unapplied.extend(error.problems);
+                    Ok(())
+                }
+                applied => applied,
+            };
         for entry in &file.creature {
-            self.set_creature(entry.get_ref()).map_err(|error| error.at_offset(text, entry.span().start))?;
+            settle(self.set_creature(entry.get_ref()), entry.get_ref().contains_key("game"), entry.span().start)?;
         }
         for entry in &file.food {
-            self.set_food(entry.get_ref()).map_err(|error| error.at_offset(text, entry.span().start))?;
+            settle(self.set_food(entry.get_ref()), entry.get_ref().game.is_some(), entry.span().start)?;
         }
-        Ok(())
-    }
-
-    /// Whether an entry that names no game is about a creature that only the other game has.
-    fn belongs_elsewhere(&self, game: Option<Game>, creature: Option<&str>) -> bool {
-        let other = Game::ALL.into_iter().find(|&other| other != self.game).unwrap_or_default();
-        let only_in_other = |name: &str| self.find(name).is_err() && Self::bundled(other).find(name).is_ok();
-        game.map_or_else(|| creature.is_some_and(only_in_other), |game| game != self.game)
+        Ok(unapplied)
     }
 
     fn set_creature(&mut self, table: &Table) -> Result<()> {
         let invalid = |error: toml::de::Error| Error::new(error.to_string().trim().replace('\n', " "), SEE_MANUAL);
         let entry: CreatureEntry = table.clone().try_into().map_err(invalid)?;
-        if self.belongs_elsewhere(entry.game, Some(entry.like.as_ref().unwrap_or(&entry.name))) {
+        if entry.game.is_some_and(|game| game != self.game) {
             return Ok(());
         }
         let base = match (&entry.like, self.find(&entry.name)) {
@@ -97,7 +100,7 @@ impl Catalog {
     }
 
     fn set_food(&mut self, entry: &FoodEntry) -> Result<()> {
-        if self.belongs_elsewhere(entry.game, entry.creature.as_deref()) {
+        if entry.game.is_some_and(|game| game != self.game) {
             return Ok(());
         }
         let eater = entry.creature.as_deref().map(|name| self.position(name)).transpose()?;

@@ -81,7 +81,7 @@ fn hyperbolic(intake: &Intake, scale: Dual) -> Dual {
 /// `e` after `steps` steps that each take `k`·e^`power` from it. Large steps are taken one by one
 /// and small ones all at once, so a million items cost no more than a hundred.
 fn after_steps(mut e: Dual, k: Dual, power: Dual, mut steps: u64) -> Dual {
-    const SMALL_SHARE: f64 = 0.02;
+    const SMALL_SHARE: f64 = 0.01;
     const NOTHING_LEFT: f64 = 1e-9;
     while steps > 0 && e.value > NOTHING_LEFT {
         let share = k * Dual::pow(e, power - 1.0);

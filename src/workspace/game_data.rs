@@ -13,9 +13,18 @@ const CUSTOM: &str = "custom.toml";
 impl Workspace {
     /// One game's creatures: the compiled-in ones, then those imported, then `custom.toml`.
     pub fn catalog(&self, game: Game) -> Result<Catalog> {
-        let mut catalog = self.imported_catalog(game, None)?;
-        self.read(CUSTOM, |text| catalog.customise(text))?;
-        Ok(catalog)
+        let customised = |game| {
+            let mut catalog = self.imported_catalog(game, None)?;
+            let unapplied = self.read(CUSTOM, |text| catalog.customise(text))?.unwrap_or_default();
+            Ok((catalog, unapplied))
+        };
+        let (catalog, mut problems) = customised(game)?;
+        if !problems.is_empty() {
+            // An entry that suits the other game is no mistake.
+            let (_, elsewhere) = customised(if game == Game::Asa { Game::Ase } else { Game::Asa })?;
+            problems.retain(|problem| elsewhere.iter().any(|other| other.line == problem.line));
+        }
+        if problems.is_empty() { Ok(catalog) } else { Err(Error { problems }.in_file(CUSTOM)) }
     }
 
     /// Both games' creatures.

@@ -1,0 +1,21 @@
+//! The integration tests, in one binary so that they link once.
+//!
+//! Those marked `#[ignore]` need a browser, another language, or reference data that can't be
+//! committed; `.ci/run` runs them.
+
+mod browser;
+mod calculator;
+mod checking;
+mod commands;
+mod exporting;
+mod fitting;
+mod game_data;
+mod logging;
+mod manual;
+mod models;
+mod reading;
+mod reference;
+mod serving;
+mod simulated;
+mod solver;
+mod support;
