@@ -1,8 +1,9 @@
 //! Running the calculator on one row, for every quantity that the row has.
 
 use std::collections::HashSet;
-use std::{fmt, ptr};
+use std::{fmt, num::Wrapping, ptr};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -125,14 +126,19 @@ struct FittedRows {
 }
 
 impl FittedRows {
-    fn new<T>(rows: &Rows<T>, game: Game, support: &Support) -> Self {
-        let mut digests = [0_u64; 2];
-        for row in
-            rows.iter().take(if support.digest.is_empty() { 0 } else { usize::MAX }).filter(|row| row.game == game)
-        {
-            digests[row.origin as usize] = digests[row.origin as usize].wrapping_add(row.fingerprint);
-        }
-        let matches = |origin: &Origin| fingerprint_text(digests[*origin as usize]) == support.digest;
+    fn new<T: Sync>(rows: &Rows<T>, game: Game, support: &Support) -> Self {
+        let digest = |origin: Origin| {
+            let own = |batch: &Vec<Row<T>>| -> Wrapping<u64> {
+                batch
+                    .iter()
+                    .filter(|row| (row.game, row.origin) == (game, origin))
+                    .map(|row| Wrapping(row.fingerprint))
+                    .sum()
+            };
+            rows.batches.par_iter().map(own).sum::<Wrapping<u64>>().0
+        };
+        let matches =
+            |origin: &Origin| !support.digest.is_empty() && fingerprint_text(digest(*origin)) == support.digest;
         let listed = support.fingerprints.split_whitespace().map(str::to_owned).collect();
         Self { all_of: [Origin::Player, Origin::Save].into_iter().find(matches), listed }
     }

@@ -14,9 +14,11 @@ mod rows;
 mod sample;
 mod scores;
 mod slips;
+mod stale;
 mod standing;
 mod study;
 mod suggest;
+mod yardstick;
 
 pub use outcome::{ModelFit, Noise, Outcome, Quantity, QuantityFit, SetAside};
 pub use slips::Slip;

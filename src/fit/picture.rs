@@ -1,6 +1,6 @@
 //! What a plot needs to know of a fit: readings, curves and an interval, as plain numbers.
 
-use super::measured::Measured;
+use super::measured::{Candidate, Measured};
 use super::study::{Fit, Study};
 use crate::measurement::Origin;
 use crate::model::Curve;
@@ -62,12 +62,12 @@ impl<X: Measured> Study<'_, X> {
     /// Some of the readings, each relative to its creature's figure in `fit`.
     pub(super) fn marks(&self, fit: &Fit, adopted: &Curve<X>) -> Vec<Mark> {
         let (Ok(fit), Ok(best)) = (fit, &self.fits[self.best()]) else { return Vec::new() };
-        let adopted = super::measured::Candidate::held(*adopted);
+        // A curve that misses the readings would blame their noise.
+        let (sizes, adopted) = ([0, 1].map(|axis| fit.sizes[axis].min(best.sizes[axis])), Candidate::held(*adopted));
         let marks = self.sample.some_readings(MOST_MARKS).into_iter().map(|reading| {
             let point = reading.point as usize;
             let (x, offset) = (&self.sample.points[point].x, fit.state.offsets[self.sample.subject_of[point]]);
-            let reach =
-                crate::model::Z_95 * reading.noise_at(self.yardstick.marks[point].pace).variance(best.sizes).sqrt();
+            let reach = crate::model::Z_95 * reading.noise_at(self.yardstick.marks[point].pace).variance(sizes).sqrt();
             let plain = |value: f64| X::plain(value) / X::unit(offset);
             Mark {
                 x: x.abscissa(offset),

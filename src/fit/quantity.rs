@@ -1,5 +1,9 @@
 //! One quantity in one game, from its samples to its constants and its summary.
 
+use std::num::Wrapping;
+
+use rayon::prelude::*;
+
 use super::measured::{Measured, significant};
 use super::sample::{Sample, fingerprint_text};
 use super::standing::Standing;
@@ -30,19 +34,18 @@ pub(super) fn fit<X: Measured>(
     let Some(standing) = Standing::of(save.as_ref(), player.as_ref()) else { return without_rows(game, quantity) };
     let Standing { deciding, choice, evidence, verdict, in_conflict, challenger, other } = standing;
     let (curve, fit) = (deciding.curve(choice.model), &deciding.fits[choice.model]);
-    let models = deciding.compare();
+    let trusted = |study: &&Study<X>| evidence != Evidence::Conflict || study.sample.origin == Origin::Player;
+    let behind: Vec<&Study<X>> = save.iter().chain(&player).filter(trusted).collect();
+    let (models, mut support) = rayon::join(|| deciding.compare(), || Support { evidence, ..support(&behind) });
 
     let (mut figures, mut marks, mut set_aside) = (Vec::<Figure>::new(), Vec::new(), Vec::new());
-    let mut behind = Vec::new();
     for (study, fit) in [(deciding, fit)].into_iter().chain(other.as_ref().map(|(study, fit)| (*study, fit))) {
         let mut found = study.figures(game, fit);
         found.retain(|new| figures.iter().all(|known| known.owner() != new.owner()));
         figures.extend(found);
         marks.extend(study.marks(fit, &curve));
         set_aside.extend(study.set_aside(all));
-        behind.extend((evidence != Evidence::Conflict || study.sample.origin == Origin::Player).then_some(study));
     }
-    let mut support = Support { evidence, ..support(&behind) };
     if !curve.is_published() {
         (support.rmse, support.cv_rmse) = (models[choice.model].rmse, models[choice.model].cv_rmse);
         (support.digest, support.fingerprints) = fingerprints(&deciding.sample);
@@ -64,7 +67,7 @@ pub(super) fn fit<X: Measured>(
         game,
         quantity,
         rows,
-        rows_compared: deciding.sample.readings().filter(|reading| !reading.set_aside).count(),
+        rows_compared: deciding.sample.kept(),
         compared_on: Some(deciding.sample.origin),
         adopted: curve.formula.name,
         reason: choice.reason,
@@ -153,7 +156,7 @@ fn support<X: Measured>(studies: &[&Study<X>]) -> Support {
 
 /// One fingerprint for all of a sample's rows, and one for each.
 fn fingerprints<X: Measured>(sample: &Sample<X>) -> (String, String) {
-    let digest = sample.readings().fold(0, |sum: u64, reading| sum.wrapping_add(reading.fingerprint));
+    let digest = sample.par_readings().map(|reading| Wrapping(reading.fingerprint)).sum::<Wrapping<u64>>().0;
     let few = sample.readings().take(if sample.len() <= MOST_FINGERPRINTS { MOST_FINGERPRINTS } else { 0 });
     let mut each: Vec<String> = few.map(|reading| fingerprint_text(reading.fingerprint)).collect();
     each.sort();

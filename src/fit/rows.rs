@@ -19,7 +19,10 @@ const READY_RATE_SECONDS: f64 = 60.0;
 pub(crate) const GENEROUS_STOPWATCH: Sizes = [0.4, 0.02];
 
 pub(super) static STOPWATCH: NoiseModel = NoiseModel {
-    priors: [SizePrior { usual: 0.1..0.4, limits: 0.02..4.0 }, SizePrior { usual: 1e-3..0.03, limits: 1e-4..0.5 }],
+    priors: [
+        SizePrior::new(0.1..0.4, 0.02..4.0),
+        SizePrior { usual: 4e-3..0.03, limits: 1e-4..0.5, chance_of_less: 0.3 },
+    ],
     generous: GENEROUS_STOPWATCH,
     slack: 0.0,
     least: [0.2, 0.002],
@@ -27,7 +30,7 @@ pub(super) static STOPWATCH: NoiseModel = NoiseModel {
     rounding_only: false,
 };
 static SAVED_RATE: NoiseModel = NoiseModel {
-    priors: [SizePrior::ABSENT, SizePrior { usual: 1e-8..1.0, limits: 1e-8..1.0 }],
+    priors: [SizePrior::ABSENT, SizePrior::new(1e-8..1.0, 1e-8..1.0)],
     generous: [0.0, 0.0],
     slack: 0.02,
     least: [0.0, 1e-4],
@@ -35,7 +38,7 @@ static SAVED_RATE: NoiseModel = NoiseModel {
     rounding_only: false,
 };
 static SHOWN_PERCENT: NoiseModel = NoiseModel {
-    priors: [SizePrior::ABSENT, SizePrior { usual: 0.001..0.3, limits: 0.001..50.0 }],
+    priors: [SizePrior::ABSENT, SizePrior::new(0.001..0.3, 0.001..50.0)],
     generous: [0.0, 0.1],
     slack: 0.04,
     least: [0.0, 0.03],
@@ -43,7 +46,7 @@ static SHOWN_PERCENT: NoiseModel = NoiseModel {
     rounding_only: true,
 };
 static SAVED_PERCENT: NoiseModel = NoiseModel {
-    priors: [SizePrior::ABSENT, SizePrior { usual: 1e-7..50.0, limits: 1e-7..50.0 }],
+    priors: [SizePrior::ABSENT, SizePrior::new(1e-7..50.0, 1e-7..50.0)],
     generous: [0.0, 1e-4],
     slack: 0.04,
     least: [0.0, 1e-4],

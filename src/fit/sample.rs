@@ -1,6 +1,6 @@
 //! The rows of one game, quantity and origin, in the one form that every later step works on.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -154,12 +154,13 @@ impl<'a, X: Measured> Sample<'a, X> {
         };
         let (mut batches, found): (Vec<Batch>, Vec<Vec<_>>) = rows.batches.par_iter().map(read).unzip();
 
-        let mut distinct: Vec<_> = found.iter().flatten().collect();
-        distinct.par_sort_unstable_by_key(|(key, ..)| *key);
-        distinct.dedup_by_key(|(key, ..)| *key);
+        let mut distinct: Vec<_> =
+            found.iter().flatten().map(|point| (point.0, point)).collect::<FxHashMap<_, _>>().into_iter().collect();
+        distinct.par_sort_unstable_by_key(|(key, _)| *key);
+        let ranks: FxHashMap<_, u32> = distinct.iter().map(|(key, _)| *key).zip(0..).collect();
+        let distinct: Vec<_> = distinct.into_iter().map(|(_, point)| point).collect();
         batches.par_iter_mut().zip(&found).for_each(|(batch, found)| {
-            let numbers: Vec<u32> =
-                found.iter().map(|own| distinct.partition_point(|other| other.0 < own.0) as u32).collect();
+            let numbers: Vec<u32> = found.iter().map(|(key, ..)| ranks[key]).collect();
             batch.readings.iter_mut().for_each(|reading| reading.point = numbers[reading.point as usize]);
         });
         let (mut subjects, mut subject_of) = (Vec::new(), Vec::new());
@@ -175,6 +176,15 @@ impl<'a, X: Measured> Sample<'a, X> {
 
     pub fn readings(&self) -> impl Iterator<Item = &Reading> + Clone {
         self.batches.iter().flat_map(|batch| &batch.readings)
+    }
+
+    pub fn par_readings(&self) -> impl ParallelIterator<Item = &Reading> {
+        self.batches.par_iter().flat_map_iter(|batch| &batch.readings)
+    }
+
+    /// How many readings aren't set aside.
+    pub fn kept(&self) -> usize {
+        self.batches.par_iter().map(|batch| batch.readings.iter().filter(|reading| !reading.set_aside).count()).sum()
     }
 
     pub fn len(&self) -> usize {
@@ -198,12 +208,22 @@ impl<'a, X: Measured> Sample<'a, X> {
         self.batches.par_iter().fold(none, add_batch).reduce(none, add)
     }
 
+    /// Sets aside each reading that `keep` doesn't hold for, and says whether that changed any.
+    pub fn set_aside_unless(&mut self, keep: impl Fn(&Reading, usize) -> bool + Sync) -> bool {
+        let mark = |reading: &mut Reading| {
+            let kept = keep(reading, self.subject_of[reading.point as usize]);
+            std::mem::replace(&mut reading.set_aside, !kept) == kept
+        };
+        let mark_batch =
+            |batch: &mut Batch| batch.readings.iter_mut().map(mark).fold(false, |any, changed| any | changed);
+        self.batches.par_iter_mut().map(mark_batch).reduce(|| false, |a, b| a | b)
+    }
+
     /// All the readings if there are no more than `most`; else about so many, chosen by their hashes.
     pub fn some_readings(&self, most: usize) -> Vec<Reading> {
         let cut = (most as f64 / self.len() as f64 * u64::MAX as f64) as u64;
-        let chosen =
-            self.batches.par_iter().flat_map_iter(|batch| batch.readings.iter().filter(|r| r.fingerprint <= cut));
-        let mut chosen: Vec<Reading> = chosen.copied().collect();
+        let mut chosen: Vec<Reading> =
+            self.par_readings().filter(|reading| reading.fingerprint <= cut).copied().collect();
         chosen.sort_unstable_by_key(|reading| reading.fingerprint);
         if chosen.is_empty() {
             chosen.extend(self.readings().min_by_key(|reading| reading.fingerprint));
@@ -268,21 +288,23 @@ impl<'a, X: Measured> Sample<'a, X> {
         let pools = self.batches.par_iter().with_min_len(share).fold(PoolBuilder::default, add_batch);
         let mut pool = pools.reduce(PoolBuilder::default, PoolBuilder::merge);
 
-        let mut runs: BTreeMap<(u64, u32), Vec<(Lap, &Reading)>> = BTreeMap::new();
+        let mut laps: Vec<(Lap, Reading)> = Vec::new();
         for batch in self.batches.iter().filter(|batch| !batch.laps.is_empty()) {
-            for reading in batch.readings.iter().filter(|reading| !reading.set_aside && is_timed_lap(batch, reading)) {
-                let lap = batch.laps[reading.lap as usize];
-                runs.entry((lap.run, reading.point)).or_default().push((lap, reading));
-            }
+            let timed = batch.readings.iter().filter(|reading| !reading.set_aside && is_timed_lap(batch, reading));
+            laps.extend(timed.map(|reading| (batch.laps[reading.lap as usize], *reading)));
         }
-        runs.into_iter().for_each(|((run, _), laps)| add(&mut pool, &joined(laps), run));
+        laps.par_sort_unstable_by_key(|(lap, reading)| {
+            (lap.run, reading.point, Reverse(lap.start.to_bits()), reading.fingerprint)
+        });
+        for laps in laps.chunk_by(|a, b| (a.0.run, a.1.point) == (b.0.run, b.1.point)) {
+            add(&mut pool, &joined(laps), laps[0].0.run);
+        }
         pool.finish(self.points.len())
     }
 }
 
-/// Laps as one reading. Where one starts as another ends, the errors of that press cancel.
-fn joined(mut laps: Vec<(Lap, &Reading)>) -> Reading {
-    laps.sort_by(|a, b| b.0.start.total_cmp(&a.0.start).then(a.1.fingerprint.cmp(&b.1.fingerprint)));
+/// Laps, in the order taken, as one reading. Where one starts as another ends, the errors of that press cancel.
+fn joined(laps: &[(Lap, Reading)]) -> Reading {
     let breaks =
         laps.windows(2).filter(|pair| (pair[0].0.start - pair[0].0.drop - pair[1].0.start).abs() > 0.07).count();
     let drop: f64 = laps.iter().map(|(lap, _)| f64::from(lap.drop)).sum();
@@ -290,7 +312,7 @@ fn joined(mut laps: Vec<(Lap, &Reading)>) -> Reading {
     let (first_lap, first) = laps[0];
     let shrink = (1 + breaks) as f32 * (first_lap.drop / drop as f32).powi(2);
     let noise = NoiseShape { floor: first.noise.floor * shrink, exposure: first.noise.exposure * shrink };
-    Reading { value: (drop / time).ln(), noise, ..*first }
+    Reading { value: (drop / time).ln(), noise, ..first }
 }
 
 /// A fingerprint as `constants.toml` stores it.

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::SetAside;
 use super::measured::{Candidate, Measured};
 use super::sample::Sample;
-use super::slips::{Slip, Yardstick};
+use super::slips::Slip;
+use super::yardstick::Yardstick;
 use crate::measurement::Measurements;
 use crate::model::Curve;
 use crate::solver::{Average, Pool, Problem, SolveError, State};
@@ -39,7 +40,7 @@ pub(super) fn score(fit: &Fit) -> f64 {
         .map_or(f64::NEG_INFINITY, |fit| fit.log_likelihood - PARAMETER_COST * fit.state.parameters.len() as f64)
 }
 
-fn best(fits: &[Fit]) -> usize {
+pub(super) fn best(fits: &[Fit]) -> usize {
     (0..fits.len()).rev().max_by(|&a, &b| score(&fits[a]).total_cmp(&score(&fits[b]))).unwrap_or_default()
 }
 
@@ -49,8 +50,7 @@ impl<'a, X: Measured> Study<'a, X> {
         if sample.points.is_empty() {
             return None;
         }
-        let yardstick = Yardstick::first_look(&sample);
-        yardstick.screen(&mut sample);
+        let yardstick = Yardstick::first_look(&mut sample);
         let mut study = Self::fitted(sample, yardstick);
         if let Some(yardstick) = study.second_look(known) {
             study.yardstick = yardstick;
@@ -113,7 +113,7 @@ impl<'a, X: Measured> Study<'a, X> {
         }
     }
 
-    fn fit_all(&self, free: &[bool]) -> Vec<Fit> {
+    pub fn fit_all(&self, free: &[bool]) -> Vec<Fit> {
         X::FORMULAS.par_iter().map(|formula| self.fit(&Candidate::free(formula), free)).collect()
     }
 
@@ -145,49 +145,9 @@ impl<'a, X: Measured> Study<'a, X> {
         places.len()
     }
 
-    /// The fits with the most strained figures freed, if their readings clearly contradict the
-    /// game data while the other readings fix the curve.
-    fn with_stale_figures_freed(&self) -> Option<(Vec<bool>, Vec<Fit>)> {
-        const WORTH_A_REFIT: f64 = 1.5;
-        /// The strain at which a figure is freed together with the most strained one.
-        const BEYOND_DOUBT: f64 = 8.0;
-        /// A smaller correction, as a share of the figure, could be the server's lag.
-        const SMALLEST_CORRECTION: f64 = 0.005;
-        let (leader, readings) = (self.best(), &self.readings);
-        let (model, fit) = (Candidate::free(&X::FORMULAS[leader]), self.fits[leader].as_ref().ok()?);
-        let strain = self.with_problem(&model, &self.free, |problem| problem.strain(fit));
-        let mut suspects: Vec<usize> =
-            (0..strain.len()).filter(|&s| !self.free[s] && readings[s] >= FEWEST_READINGS).collect();
-        let price = 2.0 + (suspects.len() as f64).ln();
-        suspects.sort_by(|&a, &b| strain[b].total_cmp(&strain[a]));
-        let worst = strain[*suspects.first().filter(|&&worst| strain[worst] > WORTH_A_REFIT)?];
-        let together = suspects.iter().take_while(|&&s| strain[s] > BEYOND_DOUBT.max(0.8 * worst)).count();
-
-        let try_freeing = |freed: &[usize]| {
-            let mut free = self.free.clone();
-            freed.iter().for_each(|&subject| free[subject] = true);
-            let rest: usize =
-                readings.iter().zip(&free).filter(|(_, free)| !**free).map(|(readings, _)| readings).sum();
-            let curve_is_fixed = X::FORMULAS.len() == 1 || (rest >= 5 && self.spread(|subject| !free[subject]) >= 3);
-            // With many readings the strain is itself the test, and a refit would only repeat it.
-            if !curve_is_fixed || (rest > 100 && worst < 3.5) {
-                return None;
-            }
-            let fits = self.fit_all(&free);
-            let leader_now = &fits[best(&fits)];
-            let matters = freed
-                .iter()
-                .all(|&s| leader_now.as_ref().is_ok_and(|fit| fit.state.offsets[s].abs() > SMALLEST_CORRECTION));
-            (matters && score(leader_now) - score(&self.fits[leader]) > price * freed.len() as f64)
-                .then_some((free, fits))
-        };
-        let many = (together > 1 && 2 * together < suspects.len()).then(|| try_freeing(&suspects[..together]));
-        many.flatten().or_else(|| try_freeing(&suspects[..1]))
-    }
-
     /// The rows that were set aside, in the order read.
     pub fn set_aside(&self, all: &Measurements) -> Vec<SetAside> {
-        let slips = self.sample.readings().filter(|reading| reading.set_aside).map(|reading| {
+        let slips = self.sample.par_readings().filter(|reading| reading.set_aside).map(|reading| {
             let (observed, expected) =
                 (X::plain(reading.value), X::plain(self.yardstick.marks[reading.point as usize].value));
             let reason = Slip { figure: self.sample.figure, observed, expected };

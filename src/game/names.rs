@@ -30,7 +30,10 @@ pub(crate) fn key(text: &str) -> String {
 
 /// Whether two names differ only in case, spaces and punctuation.
 pub(crate) fn same(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || letters(a).eq(letters(b))
+    // Most names that differ do so at once.
+    let first =
+        |name: &str| name.bytes().next().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    first(a).zip(first(b)).is_none_or(|(a, b)| a == b) && (a.eq_ignore_ascii_case(b) || letters(a).eq(letters(b)))
 }
 
 /// The species that a variant belongs to: Rex for X-Rex.
@@ -43,10 +46,16 @@ pub(crate) fn aliases(name: &str) -> impl Iterator<Item = &'static str> {
     ALIASES.iter().filter(move |alias| alias.name == name).flat_map(|alias| alias.aliases.split('|'))
 }
 
-/// The full names that a short form stands for.
-fn expansions(typed: &str) -> impl Iterator<Item = &str> {
-    let stands_for = move |alias: &&Alias| alias.aliases.split('|').any(|short| same(short, typed));
-    ALIASES.iter().filter(stands_for).map(|alias| alias.name.as_str())
+/// The full names that a short form's key stands for.
+fn expansions(short_key: &str) -> impl Iterator<Item = &str> {
+    static BY_KEY: LazyLock<Vec<(String, &str)>> = LazyLock::new(|| {
+        let pairs = ALIASES.iter().flat_map(|alias| alias.aliases.split('|').map(|short| (key(short), &*alias.name)));
+        let mut pairs: Vec<_> = pairs.collect();
+        pairs.sort_unstable();
+        pairs
+    });
+    let from = BY_KEY.partition_point(|(known, _)| known.as_str() < short_key);
+    BY_KEY[from..].iter().take_while(move |(known, _)| known == short_key).map(|(_, name)| *name)
 }
 
 /// The position among `names` of the one that `typed` spells out or shortens.

@@ -46,8 +46,8 @@ fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
 }
 
-fn count_lines(text: &[u8]) -> u32 {
-    text.chunks(128).map(|chunk| u32::from(chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>())).sum()
+fn count(text: &[u8], wanted: u8) -> u32 {
+    text.chunks(128).map(|chunk| u32::from(chunk.iter().map(|&byte| u8::from(byte == wanted)).sum::<u8>())).sum()
 }
 
 impl<'t> Table<'t> {
@@ -137,15 +137,17 @@ impl<'t> Table<'t> {
     }
 
     /// Splits the body at line ends, into bytes and their lines. A quoted cell may hold a line end,
-    /// so a body with quotes stays whole.
+    /// so a body with a quote that its line leaves open stays whole.
     fn pieces(&self) -> Vec<(Range<usize>, Range<u32>)> {
         let bytes = self.text.as_bytes();
-        let step = if self.text[self.body..].contains('"') { bytes.len() } else { PIECE_BYTES };
+        let body = &self.text[self.body..];
+        let spans_lines = body.contains('"') && body.par_lines().any(|line| count(line.as_bytes(), b'"') % 2 == 1);
+        let step = if spans_lines { bytes.len() } else { PIECE_BYTES };
         let (mut pieces, mut start, mut line) = (Vec::new(), self.body, self.first_line());
         while start < bytes.len() {
             let line_end = bytes.iter().skip(start + step).position(|&byte| byte == b'\n');
             let end = line_end.map_or(bytes.len(), |at| start + step + at + 1);
-            let next_line = line + count_lines(&bytes[start..end]);
+            let next_line = line + count(&bytes[start..end], b'\n');
             pieces.push((start..end, line..next_line));
             (start, line) = (end, next_line);
         }
@@ -153,7 +155,7 @@ impl<'t> Table<'t> {
     }
 
     fn first_line(&self) -> u32 {
-        1 + count_lines(&self.text.as_bytes()[..self.body])
+        1 + count(&self.text.as_bytes()[..self.body], b'\n')
     }
 
     /// Visits every record until told to stop.
@@ -193,7 +195,9 @@ impl<'t> Table<'t> {
             |line: &str| separators(line) + 1 >= self.header.width.min(4) && line.contains(char::is_numeric);
         let unclosed =
             record.bytes.end == self.text.len() && self.text[record.bytes.clone()].matches('"').count() % 2 == 1;
-        if cells.iter().any(|cell| cell.lines().skip(1).any(like_a_row) || (unclosed && cell.contains('\n'))) {
+        if cells.as_slice().contains('\n')
+            && (unclosed || cells.iter().any(|cell| cell.lines().skip(1).any(like_a_row)))
+        {
             let remedy = "Close the quote, or remove it; the rows below would be lost inside it";
             return Err(Error::new("a quote opens here and isn't closed on its line", remedy));
         }

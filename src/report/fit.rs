@@ -167,7 +167,8 @@ fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Cons
         Calculator::new(game, constants).tame(catalogs.of(game).find("Rex").ok()?, Level::new(150).ok()?, &input).ok()
     };
     let mut table = Table::new(&["Rex 150 on raw meat", ">Published", ">Last fit", ">Now"]);
-    let mut changed = false;
+    let unchanged = before.is_some_and(|before| before.agrees_with(&outcome.constants));
+    let (before, mut changed) = (before.filter(|_| !unchanged), false);
     for game in Game::ALL {
         let tames =
             [Some(&Constants::published()), before, Some(&outcome.constants)].map(|constants| rex(game, constants?));
@@ -185,6 +186,8 @@ fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Cons
     document.table(table);
     if !changed {
         document.paragraph("Nothing for a level 150 Rex: the calculator gives the published figures.");
+    } else if unchanged {
+        document.paragraph("The constants are the same as the last fit's.");
     }
     document
 }

@@ -27,11 +27,17 @@ impl NoiseShape {
 pub(crate) struct SizePrior {
     pub usual: Range<f64>,
     pub limits: Range<f64>,
+    /// The density, as a share of the usual one, that it keeps below: the size may well be nil.
+    pub chance_of_less: f64,
 }
 
 impl SizePrior {
     /// A size that plays no part.
-    pub const ABSENT: Self = Self { usual: 1.0..1.0, limits: 1.0..1.0 };
+    pub const ABSENT: Self = Self::new(1.0..1.0, 1.0..1.0);
+
+    pub const fn new(usual: Range<f64>, limits: Range<f64>) -> Self {
+        Self { usual, limits, chance_of_less: 0.0 }
+    }
 
     pub fn typical(&self) -> f64 {
         (self.usual.start * self.usual.end).sqrt()
@@ -39,7 +45,8 @@ impl SizePrior {
 
     fn log_density(&self, log_size: f64) -> f64 {
         const FALL_OFF: f64 = 2.0;
-        -FALL_OFF * (log_size - log_size.clamp(self.usual.start.ln(), self.usual.end.ln())).abs()
+        let beyond = log_size - log_size.clamp(self.usual.start.ln(), self.usual.end.ln());
+        if beyond < 0.0 { (FALL_OFF * beyond).max(self.chance_of_less.ln()) } else { -FALL_OFF * beyond }
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::query::{self, Nothing, Pairs};
 use crate::calculator::{Event, ObservedDrain};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Amount, Narcotic, Weapon};
 use crate::measurement::{Column, Entry, Kind};
 use crate::request::{self, Answer, DamageArgs, KnockoutArgs, Session, SuggestArgs, TameArgs};
@@ -164,7 +164,10 @@ fn fit(workspace: &Workspace, _: &Pairs, _: Value) -> Result<Value> {
 
 async fn report(State(workspace): State<Workspace>) -> Response {
     const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
-    let none = || Error::new("there is no report yet", "Refit to make one");
-    respond(move || Ok(([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(workspace.report()?.ok_or_else(none)?))))
+    let none = || {
+        "<meta name=color-scheme content='light dark'><p style='font-family: system-ui'>There is no report yet."
+            .to_owned()
+    };
+    respond(move || Ok(([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(workspace.report()?.unwrap_or_else(none)))))
         .await
 }

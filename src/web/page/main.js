@@ -39,10 +39,7 @@ function refresh() {
 
 const showAdvice = () => view() === "measure" && show(find("#advice"), request("suggest", server()));
 
-async function showReport() {
-  const exists = await fetch("/report", { method: "HEAD" }).then((response) => response.ok, () => false);
-  Object.assign(find("#report"), { hidden: !exists }, exists && { src: "/report" });
-}
+const showReport = () => (find("#report").src = "/report");
 
 function showView() {
   const page = PAGES.find((views) => views.includes(view()));
@@ -61,7 +58,7 @@ function showView() {
 find("#refit").addEventListener("click", async ({ target: button }) => {
   button.disabled = true;
   await show(find("#changes"), request("fit", [], {}));
-  await showReport();
+  showReport();
   button.disabled = false;
   button.focus();
 });

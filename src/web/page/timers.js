@@ -100,7 +100,7 @@ function draw({ startedAt, events, offering, answer: { name, timeline, starving,
   set("h2", name);
   set(".wake", left(wake, "awake"));
   set(".earliest", wake - earliest >= 1 ? `at the earliest ${left(earliest, "now")}` : "");
-  set(".torpor", `${along(points, seconds).toFixed(1)} of ${max.toFixed(1)}${dosed > seconds ? ` · doses act for ${clock(dosed - seconds)}` : ""}`);
+  set(".torpor", `${along(points, seconds).toFixed(1)} of ${max.toFixed(1)}${dosed > seconds ? ` · dosed ${clock(dosed - seconds)}` : ""}`);
   find("progress", element).value = along(points, seconds) / max;
   element.classList.toggle("urgent", earliest !== null && earliest - seconds < WARNING_SECONDS);
   find(".starving", element).hidden = !starving;
