@@ -49,7 +49,15 @@ mod command {
         bencher.bench(|| folder.ok(line));
     }
 
-    #[divan::bench(args = ["tame rex 150", "tame titanoboa 2000 --taming-speed 0.1 --all-foods", "knockout rex 150", "damage rex", "creatures", "suggest", "export"])]
+    #[divan::bench(args = [
+        "tame rex 150",
+        "tame titanoboa 2000 --taming-speed 0.1 --all-foods",
+        "knockout rex 150",
+        "damage rex",
+        "creatures",
+        "suggest",
+        "export",
+    ])]
     fn answer(bencher: Bencher, line: &str) {
         time(bencher, &Folder::started(), line);
     }
@@ -167,7 +175,13 @@ mod library {
     }
 }
 
-#[divan::bench(args = ["tame?creature=rex&level=150", "knockout?creature=rex&level=150", "damage?attacker=rex", "choices?creature=rex", "suggest"])]
+#[divan::bench(args = [
+    "tame?creature=rex&level=150",
+    "knockout?creature=rex&level=150",
+    "damage?attacker=rex",
+    "choices?creature=rex",
+    "suggest",
+])]
 fn page(bencher: Bencher, question: &str) {
     let folder = Folder::started();
     let (server, request) = (folder.serve(""), format!("GET /api/{question}"));

@@ -62,10 +62,12 @@ impl fmt::Display for Note {
             Self::Unusual(text) => &format!("{text}."),
             Self::Untimed => "Hunger doesn't set the pace of this tame, so no time is given.",
             Self::DietUnknown => {
-                "Its diet isn't in the game data. Give it one in custom.toml: diet = \"Rex\" makes it eat as a Rex does."
+                "Its diet isn't in the game data. Give it one in custom.toml: diet = \"Rex\" makes it eat as a Rex \
+                 does."
             }
             Self::HungerUnknown => {
-                "Its hunger isn't known, so no time is given. Time it with `tamefit log hunger`, then run `tamefit fit`."
+                "Its hunger isn't known, so no time is given. Time it with `tamefit log hunger`, then run `tamefit \
+                 fit`."
             }
             Self::DrainUnknown => {
                 "Its torpor drain isn't in the game data. Time it with `tamefit log torpor`, then run `tamefit fit`."
@@ -85,7 +87,8 @@ impl fmt::Display for Note {
                 "Its maximum food is assumed to be what it has now. Give the maximum if it has lost some."
             }
             Self::ResistancesAssumed => {
-                "Its resistances aren't on record: those of its species, or those that all creatures share, are assumed."
+                "Its resistances aren't on record: those of its species, or those that all creatures share, are \
+                 assumed."
             }
             Self::TamedAwake => "It is not tamed by knocking it out.",
             Self::DrainIgnored => {

@@ -103,13 +103,16 @@ fn server_rate(game: Game, quantity: Measure, rows: &[&Comparison]) -> Option<St
     let question = match quantity {
         Measure::Drain => "is WildDinoTorporDrainMultiplier set? If so, give it in the torpor_drain column",
         Measure::Time => {
-            "is a food drain multiplier set? If so, give it in the food_drain column. If not, the food's value is off, as kibble's may be, and `tamefit fit` can correct it"
+            "is a food drain multiplier set? If so, give it in the food_drain column. If not, the food's value is \
+             off, as kibble's may be, and `tamefit fit` can correct it"
         }
         Measure::Hits => {
-            "is PlayerDamageMultiplier or DinoResistanceMultiplier set? If so, give it in the player_damage or dino_resistance column"
+            "is PlayerDamageMultiplier or DinoResistanceMultiplier set? If so, give it in the player_damage or \
+             dino_resistance column"
         }
         _ => {
-            "is DinoCharacterFoodDrainMultiplier or WildDinoCharacterFoodDrainMultiplier set? If so, give it in the food_drain column"
+            "is DinoCharacterFoodDrainMultiplier or WildDinoCharacterFoodDrainMultiplier set? If so, give it in the \
+             food_drain column"
         }
     };
     let whom = match creatures.keys().collect::<Vec<_>>()[..] {
@@ -147,7 +150,8 @@ fn level_trend(game: Game, rows: &[&Comparison]) -> Option<String> {
     let published_fits =
         ends(rows, |comparison| comparison.published).is_some_and(|ends| ends.iter().all(|end| end.is_near(1.0)));
     Some(format!(
-        "{game} drain is {} times the prediction at the lower levels and {} times at the higher: the curve is off{}. Run `tamefit fit`.",
+        "{game} drain is {} times the prediction at the lower levels and {} times at the higher: the curve is off{}. \
+         Run `tamefit fit`.",
         low.rounded(),
         high.rounded(),
         if published_fits { ", and the published one fits these rows" } else { "" },

@@ -44,7 +44,10 @@ pub enum Command {
         with: Calculation,
     },
     /// Hits to knock a creature out, and the chance that it dies first
-    #[command(after_help = examples!("knockout rex 150", "knockout giga 100 --weapon shocking-dart --weapon-damage 250 --interval 6"))]
+    #[command(after_help = examples!(
+        "knockout rex 150",
+        "knockout giga 100 --weapon shocking-dart --weapon-damage 250 --interval 6"
+    ))]
     Knockout {
         #[command(flatten)]
         question: KnockoutArgs,
@@ -52,7 +55,10 @@ pub enum Command {
         with: Calculation,
     },
     /// Damage per hit, after buffs and armor
-    #[command(after_help = examples!("damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25", "damage rex --health 5000"))]
+    #[command(after_help = examples!(
+        "damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25",
+        "damage rex --health 5000"
+    ))]
     Damage {
         #[command(flatten)]
         question: DamageArgs,

@@ -51,7 +51,8 @@ impl<X: Measured> Study<'_, X> {
             (
                 0,
                 format!(
-                    "published stays: the best other model, {name}, {standing} in score, and it takes a lead above {CLEAR_LEAD} to replace it."
+                    "published stays: the best other model, {name}, {standing} in score, and it takes a lead above \
+                     {CLEAR_LEAD} to replace it."
                 ),
             )
         } else if !self.tells_apart(&self.curve(simplest), &Curve::published()) {
@@ -62,7 +63,8 @@ impl<X: Measured> Study<'_, X> {
             (
                 simplest,
                 format!(
-                    "{name} replaces published: it leads by {lead:.1} in score, and chance seldom gives {CLEAR_LEAD}.{tie}"
+                    "{name} replaces published: it leads by {lead:.1} in score, and chance seldom gives \
+                     {CLEAR_LEAD}.{tie}"
                 ),
             )
         };

@@ -21,7 +21,7 @@ pub(crate) const GENEROUS_STOPWATCH: Sizes = [0.4, 0.02];
 pub(super) static STOPWATCH: NoiseModel = NoiseModel {
     priors: [
         SizePrior::new(0.1..0.4, 0.02..4.0),
-        SizePrior { usual: 4e-3..0.03, limits: 1e-4..0.5, chance_of_less: 0.3 },
+        SizePrior { usual: 4e-3..0.03, limits: 1e-4..0.5, chance_of_less: 0.4 },
     ],
     generous: GENEROUS_STOPWATCH,
     slack: 0.0,

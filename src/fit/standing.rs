@@ -74,19 +74,21 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
         self.verdict = Some(if contradicted && !self.in_conflict {
             self.other = rescaled.map(|fit| (player, fit));
             format!(
-                "The {rows} are of one creature, and follow {curve} once its own figure is corrected. Measure a second species to confirm it."
+                "The {rows} are of one creature, and follow {curve} once its own figure is corrected. Measure a \
+                 second species to confirm it."
             )
         } else if contradicted && (own.tested || (over_published < 0.0 && player.is_plausible(&player.fits[0]))) {
             self.other = Some((save, save.fits[self.choice.model].clone()));
             (self.deciding, self.choice, self.evidence) = (player, own, Evidence::Conflict);
             format!(
-                "Conflict: {rows} contradict {curve}, by {lead:.1} in score. They measure what the calculator predicts, so they decide.{hint}"
+                "Conflict: {rows} contradict {curve}. They measure what the calculator predicts, so they decide.{hint}"
             )
         } else if contradicted {
             self.challenger = Some(rival);
             format!(
-                "Conflict: {rows} contradict both {curve} and the published one, but can't fix a curve of their own. That takes \
-                 {FEWEST_READINGS}, at more than one {}. Until then the calculator's ranges cover them.{hint}",
+                "Conflict: {rows} contradict both {curve} and the published one, but can't fix a curve of their own. \
+                 That takes {FEWEST_READINGS}, at more than one {}. Until then the calculator's ranges cover \
+                 them.{hint}",
                 X::SPREAD
             )
         } else if enough

@@ -60,7 +60,7 @@ pub(super) struct Species {
 struct Taming {
     violent: bool,
     non_violent: bool,
-    taming_ineffectiveness: f64,
+    taming_ineffectiveness: Option<f64>,
     affinity_needed0: f64,
     #[serde(rename = "affinityIncreasePL")]
     affinity_per_level: f64,
@@ -210,16 +210,17 @@ impl Taming {
         creature.food_rate = (hunger > PLACEHOLDER_HUNGER * 1.001).then_some(hunger);
         creature.affinity = self.affinity_needed0;
         creature.affinity_per_level = self.affinity_per_level;
-        creature.ineffectiveness = self.taming_ineffectiveness;
+        creature.ineffectiveness = self.taming_ineffectiveness.unwrap_or_default();
         creature.passive_affinity = self.wake_affinity_mult;
         creature.passive_hunger = self.wake_food_depl_mult;
         let unusual = unusual_taming(&creature.name);
         let feeds = [self.wake_affinity_mult, self.wake_food_depl_mult].iter().flatten().all(|&factor| factor > 0.0)
+            && self.taming_ineffectiveness.is_some()
             && self.affinity_needed0 + self.affinity_per_level > 0.0;
         creature.note = unusual.map(|row| row.note.clone());
         creature.rules = match unusual {
             Some(row) => row.rules,
-            None if !feeds || creature.food_rate.is_none() => Rules::Own,
+            None if !feeds || (hunger > 0.0 && creature.food_rate.is_none()) => Rules::Own,
             None => Rules::Usual,
         };
     }

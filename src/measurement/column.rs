@@ -55,18 +55,25 @@ macro_rules! columns {
 
 columns! {
     Game "game", Shape::Text, "asa or ase";
-    Creature "creature", Shape::Text, "The creature", "dino", "dinosaur", "species", "animal", "creature_name", "dino_name";
+    Creature "creature", Shape::Text, "The creature",
+        "dino", "dinosaur", "species", "animal", "creature_name", "dino_name";
     Level "level", Shape::Whole(1.0, crate::game::Level::MAX), "Its wild level", "lvl", "lv", "wild_level";
-    TorporStart "torpor_start", AMOUNT, "Torpor at the start", "start_torpor", "starting_torpor", "torpor_before", "initial_torpor";
+    TorporStart "torpor_start", AMOUNT, "Torpor at the start",
+        "start_torpor", "starting_torpor", "torpor_before", "initial_torpor";
     TorporEnd "torpor_end", AMOUNT, "Torpor at the end", "end_torpor", "ending_torpor", "torpor_after", "final_torpor";
     FoodStart "food_start", AMOUNT, "Food at the start", "start_food", "starting_food", "food_before";
     FoodEnd "food_end", AMOUNT, "Food at the end", "end_food", "ending_food", "food_after";
-    Seconds "seconds", Shape::Time, "The time, such as 83.4 or 1:23.4", "time", "secs", "sec", "duration", "elapsed", "time_s";
-    Rate "rate", Shape::Number(1e-6, 1e7), "Torpor lost per second, in place of two readings and a time", "torpor_per_second", "drain_per_second";
-    MaxTorpor "max_torpor", AMOUNT, "Its maximum torpor, which then stands in for the level", "maximum_torpor", "torpor_max";
+    Seconds "seconds", Shape::Time, "The time, such as 83.4 or 1:23.4",
+        "time", "secs", "sec", "duration", "elapsed", "time_s";
+    Rate "rate", Shape::Number(1e-6, 1e7), "Torpor lost per second, in place of two readings and a time",
+        "torpor_per_second", "drain_per_second";
+    MaxTorpor "max_torpor", AMOUNT, "Its maximum torpor, which then stands in for the level",
+        "maximum_torpor", "torpor_max";
     Food "food", Shape::Text, "The food, or a meal such as \"Raw Prime Meat:5 + Raw Meat:20\"", "food_type", "meal";
-    Count "count", Shape::Whole(1.0, 1e6), "Items eaten so far; empty for a finished tame whose count wasn't noted", "qty", "quantity", "amount", "items";
-    Effectiveness "effectiveness", Shape::Number(0.0, 100.0), "Taming effectiveness, in percent", "te", "eff", "taming_effectiveness";
+    Count "count", Shape::Whole(1.0, 1e6), "Items eaten so far; empty for a finished tame whose count wasn't noted",
+        "qty", "quantity", "amount", "items";
+    Effectiveness "effectiveness", Shape::Number(0.0, 100.0), "Taming effectiveness, in percent",
+        "te", "eff", "taming_effectiveness";
     Finished "finished", Shape::Text, "Whether the last item ended the tame";
     Method "method", Shape::Text, "knockout or passive";
     Elixir "elixir", Shape::Text, "Whether a Sanguine Elixir was used", "sanguine_elixir";
@@ -78,13 +85,20 @@ columns! {
     MeleeDamage "melee_damage", PERCENTAGE, "The attacker's melee damage, in percent", "melee";
     Zone "zone", Shape::Text, "Where the hits landed", "hit_zone";
     Interval "interval", Shape::Time, "Seconds between hits";
-    TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed", "taming_speed_multiplier", "taming_multiplier", "taming_rate", "tamingspeedmultiplier";
-    FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger", "food_drain_multiplier", "food_multiplier", "dinocharacterfooddrainmultiplier", "wilddinocharacterfooddrainmultiplier";
-    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain", "torpor_drain_multiplier", "torpor_multiplier", "wilddinotorpordrainmultiplier";
-    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds", "passivetameintervalmultiplier";
+    TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed",
+        "taming_speed_multiplier", "taming_multiplier", "taming_rate", "tamingspeedmultiplier";
+    FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger",
+        "food_drain_multiplier", "food_multiplier", "dinocharacterfooddrainmultiplier",
+        "wilddinocharacterfooddrainmultiplier";
+    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain",
+        "torpor_drain_multiplier", "torpor_multiplier", "wilddinotorpordrainmultiplier";
+    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds",
+        "passivetameintervalmultiplier";
     PlayerDamage "player_damage", MULTIPLIER, "The server's multiplier on players' damage", "playerdamagemultiplier";
-    DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take", "dinoresistancemultiplier";
-    HiddenMultiplier "hidden_multiplier", MULTIPLIER, "The game's own multiplier on affinity; by default, what held on the date";
+    DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take",
+        "dinoresistancemultiplier";
+    HiddenMultiplier "hidden_multiplier", MULTIPLIER,
+        "The game's own multiplier on affinity; by default, what held on the date";
     Run "run", Shape::Text, "A name that the rows of one knock-out share";
     Origin "origin", Shape::Text, "player, or save for a figure from a save file";
     Date "date", Shape::Text, "The day of the reading", "day";

@@ -15,7 +15,7 @@ pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// What a family of rival formulas is evaluated at.
 pub trait Predictor: Sized + 'static {
-    /// The rivals, with `published` first.
+    /// The rivals, with `published` first, and next its own formula with the parameters set free.
     const FORMULAS: &'static [Formula<Self>];
 }
 
@@ -32,7 +32,7 @@ pub struct Formula<X> {
     pub evaluate: fn(&X, [Dual; MAX_PARAMETERS]) -> Dual,
 }
 
-/// A formula as text, using only arithmetic, `pow` and `exp`.
+/// A formula as text, using only arithmetic, `pow`, `exp` and `log`.
 #[derive(Debug, Clone, Copy)]
 pub enum Expression {
     /// The quantity itself.

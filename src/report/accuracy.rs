@@ -93,7 +93,8 @@ fn fitted_notes(check: &Check) -> Vec<String> {
         let places = Some(names::list(&spans.map(span).collect::<Vec<_>>(), "and")).filter(|places| !places.is_empty());
         let [own, held_out] = [fitted.rmse, fitted.cv_rmse].map(|rmse| or_none(rmse, |rmse| figures(rmse, 3)));
         format!(
-            "The {} {} curve was fitted on {} here{}, which flatters it. Its RMSE there is {own} {unit}, and held out, {held_out}.",
+            "The {} {} curve was fitted on {} here{}, which flatters it. Its RMSE there is {own} {unit}, and held \
+             out, {held_out}.",
             fitted.game,
             fitted.quantity,
             counted(fitted.rows, "row"),

@@ -24,7 +24,8 @@ pub fn advice_document(advice: &Advice) -> Document {
     document.table(table);
     let how = advice.suggestions.first().map(|first| {
         format!(
-            "Use a fresh knock-out for each. `tamefit log torpor \"{}\" {} --game {}` is the stopwatch; docs/measuring.md has the steps.",
+            "Use a fresh knock-out for each. `tamefit log torpor \"{}\" {} --game {}` is the stopwatch; \
+             docs/measuring.md has the steps.",
             first.creature,
             first.level,
             advice.game.key(),

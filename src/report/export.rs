@@ -69,29 +69,33 @@ struct Functions {
 /// One game's adopted curves, in `format`.
 pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String {
     let curves = constants.of(game);
-    let (pow, exp) = match format {
+    let library = match format {
         ExportFormat::Json => {
             let figures: Vec<_> = constants.figures.iter().filter(|figure| figure.game == game).collect();
-            let all = json!({"game": game, "torpor": described(&curves.torpor), "effectiveness": described(&curves.effectiveness), "figures": figures});
+            let all = json!({
+                "game": game,
+                "torpor": described(&curves.torpor),
+                "effectiveness": described(&curves.effectiveness),
+                "figures": figures,
+            });
             return format!("{all:#}\n");
         }
         ExportFormat::Csv => return table(&curves.torpor),
-        ExportFormat::JavaScript => ("Math.pow(", "Math.exp("),
-        ExportFormat::Lua => ("pow(", "math.exp("),
-        ExportFormat::Python => ("math.pow(", "math.exp("),
-        ExportFormat::CSharp => ("System.Math.Pow(", "System.Math.Exp("),
+        ExportFormat::JavaScript => ["Math.pow(", "Math.exp(", "Math.log("],
+        ExportFormat::Lua => ["pow(", "math.exp(", "math.log("],
+        ExportFormat::Python => ["math.pow(", "math.exp(", "math.log("],
+        ExportFormat::CSharp => ["System.Math.Pow(", "System.Math.Exp(", "System.Math.Log("],
     };
-    let (torpor, effectiveness) =
-        (source(&curves.torpor.curve, pow, exp), source(&curves.effectiveness.curve, pow, exp));
+    let (torpor, effectiveness) = (source(&curves.torpor.curve, library), source(&curves.effectiveness.curve, library));
     Functions { format, game, torpor, effectiveness }.to_string().trim().to_owned() + "\n"
 }
 
-fn source<X: Predictor>(curve: &Curve<X>, pow: &str, exp: &str) -> Source {
+fn source<X: Predictor>(curve: &Curve<X>, [pow, exp, log]: [&str; 3]) -> Source {
     let (Expression::Whole(text) | Expression::PerItem(text)) = curve.formula.expression;
     Source {
         model: curve.formula.name,
         parameters: curve.parameters().map(|(name, value)| (name, format!("{value:?}"))).collect(),
-        expression: text.replace("pow(", pow).replace("exp(", exp),
+        expression: text.replace("pow(", pow).replace("exp(", exp).replace("log(", log),
         per_item: matches!(curve.formula.expression, Expression::PerItem(_)),
     }
 }

@@ -107,8 +107,8 @@ fn torpor_limits(support: &Support) -> Vec<String> {
     };
     let gaps: Vec<String> = gaps(support, f64::INFINITY).into_iter().map(gap).collect();
     let saves = (support.evidence == Evidence::Save).then(|| {
-        "Save rows are figures that the game stored for tamed creatures. Timed readings of wild ones have yet to confirm \
-         the curve, so the calculator's ranges span the published one too."
+        "Save rows are figures that the game stored for tamed creatures. Timed readings of wild ones have yet to \
+         confirm the curve, so the calculator's ranges span the published one too."
             .to_owned()
     });
     saves

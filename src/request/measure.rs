@@ -24,7 +24,14 @@ pub fn log(workspace: &Workspace, entry: Entry, settings: Settings, token: Optio
     document.paragraph(format!("Logged in {file}, line {line}."));
     document.append(logged_document(&check, &constants));
     document.notes((!started).then_some("This folder had no measurements. `tamefit init` adds the bundled ones."));
-    let rows = check.rows.iter().map(|row| json!({"quantity": row.quantity, "observed": row.observed, "predicted": row.predicted, "reason": row.reason}));
+    let rows = check.rows.iter().map(|row| {
+        json!({
+            "quantity": row.quantity,
+            "observed": row.observed,
+            "predicted": row.predicted,
+            "reason": row.reason,
+        })
+    });
     Ok(Answer { json: json!({"file": file, "line": line, "rows": rows.collect::<Vec<_>>()}), document })
 }
 

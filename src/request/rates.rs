@@ -29,31 +29,22 @@ pub struct RateArgs {
     #[arg(long, value_name = "RATE")]
     dino_resistance: Option<Multiplier>,
     /// Single-player settings are on
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
     single_player: Option<bool>,
 }
 
 impl RateArgs {
     pub fn settings(&self) -> Settings {
-        let Self {
-            game,
-            taming_speed,
-            food_drain,
-            torpor_drain,
-            passive_interval,
-            player_damage,
-            dino_resistance,
-            single_player,
-        } = *self;
         Settings {
-            game,
-            taming_speed,
-            food_drain,
-            torpor_drain,
-            passive_interval,
-            player_damage,
-            dino_resistance,
-            single_player,
+            game: self.game,
+            taming_speed: self.taming_speed,
+            food_drain: self.food_drain,
+            torpor_drain: self.torpor_drain,
+            passive_interval: self.passive_interval,
+            player_damage: self.player_damage,
+            dino_resistance: self.dino_resistance,
+            single_player: self.single_player,
         }
     }
 }

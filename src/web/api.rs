@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::query::{self, Nothing, Pairs};
 use crate::calculator::{Event, ObservedDrain};
 use crate::error::Result;
-use crate::game::{Amount, Narcotic, Weapon};
+use crate::game::{Amount, Creature, Narcotic, Weapon};
 use crate::measurement::{Column, Entry, Kind};
 use crate::request::{self, Answer, DamageArgs, KnockoutArgs, Session, SuggestArgs, TameArgs};
 use crate::workspace::Workspace;
@@ -87,10 +87,11 @@ fn choices(workspace: &Workspace, query: &Pairs) -> Result<Value> {
     }
     let (About { creature }, settings) = query::parse(query)?;
     let session = Session::open(workspace, settings, None)?;
-    let creature = creature.and_then(|typed| session.catalog.find(&typed).ok());
+    let foods =
+        creature.and_then(|typed| session.catalog.find(&typed).ok()).into_iter().flat_map(Creature::everyday_foods);
     Ok(json!({
         "creatures": session.catalog.creatures().iter().map(|creature| &creature.name).collect::<Vec<_>>(),
-        "foods": creature.iter().flat_map(|creature| creature.everyday_foods()).map(|food| &food.name).collect::<Vec<_>>(),
+        "foods": foods.map(|food| &food.name).collect::<Vec<_>>(),
         "weapons": Weapon::all().iter().map(|weapon| &weapon.name).collect::<Vec<_>>(),
         "narcotics": Narcotic::all().iter().map(|narcotic| &narcotic.name).collect::<Vec<_>>(),
         "remembered": workspace.remembered()?,
@@ -116,12 +117,18 @@ fn timer(workspace: &Workspace, query: &Pairs, events: Vec<TimerEvent>) -> Resul
     let (tame, timeline) = question.timer(&Session::open(workspace, settings, None)?, &events)?;
     let starving = tame.plans.first().and_then(|plan| {
         let foods: Vec<String> = plan.foods.iter().map(|food| format!("{} {}", food.count, food.name)).collect();
-        Some(json!({"seconds": plan.remaining.map(|left| left.starve_seconds).or(plan.seconds)?, "meal": foods.join(" + ")}))
+        Some(json!({
+            "seconds": plan.remaining.map(|left| left.starve_seconds).or(plan.seconds)?,
+            "meal": foods.join(" + "),
+        }))
     });
     let name = format!("{} {}", tame.creature, tame.level);
-    Ok(
-        json!({"name": name, "measurement": timeline.observed.map(measurement), "timeline": timeline, "starving": starving}),
-    )
+    Ok(json!({
+        "name": name,
+        "measurement": timeline.observed.map(measurement),
+        "timeline": timeline,
+        "starving": starving,
+    }))
 }
 
 /// The cells of the torpor row that a corrected timer amounts to.
@@ -131,7 +138,12 @@ fn measurement(observed: ObservedDrain) -> Value {
         let note = format!("from a timer: {start:.1} to {end:.1} with {added:.1} dosed, over {seconds:.1} s of drain");
         return json!({"rate": format!("{:.5}", observed.per_second()), "note": note});
     }
-    json!({"torpor_start": format!("{start:.1}"), "torpor_end": format!("{end:.1}"), "seconds": format!("{seconds:.2}"), "note": "from a timer"})
+    json!({
+        "torpor_start": format!("{start:.1}"),
+        "torpor_end": format!("{end:.1}"),
+        "seconds": format!("{seconds:.2}"),
+        "note": "from a timer",
+    })
 }
 
 #[derive(Deserialize)]

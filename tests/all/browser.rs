@@ -32,7 +32,9 @@ impl Browser {
         flags.extend(
             Command::new("id").arg("-u").output().is_ok_and(|user| user.stdout == b"0\n").then_some("--no-sandbox"),
         );
-        let options = json!({"capabilities": {"alwaysMatch": {"timeouts": {"implicit": 10_000}, "goog:chromeOptions": {"args": flags}}}});
+        let options = json!({
+            "capabilities": {"alwaysMatch": {"timeouts": {"implicit": 10_000}, "goog:chromeOptions": {"args": flags}}},
+        });
         let session = driver.json("POST /session", Some(options))["value"]["sessionId"].as_str().unwrap().to_owned();
         let browser = Self { driver, session };
         browser.call("url", json!({"url": address}));

@@ -22,7 +22,8 @@ fn the_real_ase_tames_are_predicted_and_fitted_rows_are_marked() {
 #[test]
 fn every_quantity_of_a_row_is_checked() {
     let folder = Folder::with_rows(
-        "game,creature,level,food,count,effectiveness,finished,bonus_levels,seconds,narcotics\nase,Rex,150,meat,125,56,yes,42,15000,370",
+        "game,creature,level,food,count,effectiveness,finished,bonus_levels,seconds,narcotics\n\
+            ase,Rex,150,meat,125,56,yes,42,15000,370",
     );
     folder.write(
         "measurements/hunger.csv",

@@ -223,7 +223,8 @@ fn hunger_ineffectiveness_and_food_value_are_corrected_when_clearly_wrong() {
         assert_eq!(figures.len(), 1, "{table}\n{:?}", fits[1].set_aside);
         (figures[0].figure, figures[0].value)
     };
-    let hunger = "creature,level,food_start,food_end,seconds\nRex,5,3000,2850,300.2\nRex,50,4000,3900,199.7\nRex,9,3000,2940,120.1\n\
+    let hunger = "creature,level,food_start,food_end,seconds\nRex,5,3000,2850,300.2\nRex,50,4000,3900,199.7\n\
+        Rex,9,3000,2940,120.1\n\
         Raptor,5,1200,900,300\nRaptor,9,1200,1000,200.3\nRaptor,7,1100,1000,99.8";
     assert_eq!(only_figure(hunger).0, FigureKind::FoodRate);
     assert_near(only_figure(hunger).1, 0.5, 0.002);
@@ -235,7 +236,8 @@ fn hunger_ineffectiveness_and_food_value_are_corrected_when_clearly_wrong() {
     assert_eq!(kind, FigureKind::Ineffectiveness);
     assert_near(value, 5.0, 0.03);
 
-    let timed = "creature,level,food,count,effectiveness,seconds\nRex,150,kibble,17,98.7,2174\nRex,100,kibble,12,99.1,1535\nRex,50,kibble,7,99.5,895";
+    let timed = "creature,level,food,count,effectiveness,seconds\nRex,150,kibble,17,98.7,2174\n\
+        Rex,100,kibble,12,99.1,1535\nRex,50,kibble,7,99.5,895";
     assert_near(only_figure(timed).1, 53.28, 0.1);
     let folder = Folder::with_rows(timed);
     folder.ok("fit");

@@ -105,8 +105,20 @@ fn remembered_rates_stand_in_for_flags_but_never_for_stored_rows() {
 pub fn mod_file(tag: &str, name: &str) -> String {
     let taming = json!({"violent": true, "affinityNeeded0": 1000, "affinityIncreasePL": 10, "torporDepletionPS0": 2,
         "tamingIneffectiveness": 1, "foodConsumptionBase": 0.002, "foodConsumptionMult": 250});
-    let species = |path: &str, variants: &[&str], torpor: u32| json!({"name": name, "blueprintPath": path, "variants": variants, "taming": taming, "fullStatsRaw": [[100, 0.2], null, [torpor, 0.06]]});
-    json!({"mod": {"tag": tag, "ASA": true}, "species": [species("/m", &["Mission"], 1), species("/Mod/Real", &[], 500)]}).to_string()
+    let species = |path: &str, variants: &[&str], torpor: u32| {
+        json!({
+            "name": name,
+            "blueprintPath": path,
+            "variants": variants,
+            "taming": taming,
+            "fullStatsRaw": [[100, 0.2], null, [torpor, 0.06]],
+        })
+    };
+    json!({
+        "mod": {"tag": tag, "ASA": true},
+        "species": [species("/m", &["Mission"], 1), species("/Mod/Real", &[], 500)],
+    })
+    .to_string()
 }
 
 #[test]

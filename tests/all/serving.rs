@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 use crate::support::{Folder, assert_says};
 
 fn reading(token: &str) -> Option<Value> {
-    Some(
-        json!({"token": token, "kind": "torpor", "cells": {"creature": "rex", "level": "150", "rate": "3.05", "note": "<b>"}}),
-    )
+    Some(json!({
+        "token": token,
+        "kind": "torpor",
+        "cells": {"creature": "rex", "level": "150", "rate": "3.05", "note": "<b>"},
+    }))
 }
 
 #[test]
@@ -105,7 +107,8 @@ fn stalled_clients_hold_up_no_one() {
     let folder = Folder::empty();
     let server = folder.serve("");
     let half = format!(
-        "POST /api/log HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{{",
+        "POST /api/log HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\
+            \r\n{{",
         server.port
     );
     let stall = |length: usize| {
