@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::request::{Answer, Session};
 use crate::workspace::Workspace;
 use crate::{report, web};
@@ -71,6 +71,12 @@ fn dispatch(Arguments { workspace, json, command }: Arguments) -> Result<Status>
             let workspace = workspace()?;
             let game = game.or(workspace.remembered()?.game).unwrap_or_default();
             let format = format.or(format_flag).unwrap_or(report::ExportFormat::Json);
+            if json && format != report::ExportFormat::Json {
+                return Err(Error::new(
+                    "--json asks for a second format",
+                    "Leave it out, or use `tamefit export json`",
+                ));
+            }
             output::text(&report::export(&workspace.constants(constants.as_deref())?.0, game, format))
         }
         Command::Serve { port, lan } => web::serve(workspace()?, port, lan, output::text),

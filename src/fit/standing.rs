@@ -79,7 +79,9 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
             )
         } else if contradicted && (own.tested || (over_published < 0.0 && player.is_plausible(&player.fits[0]))) {
             self.other = Some((save, save.fits[self.choice.model].clone()));
-            (self.deciding, self.choice, self.evidence) = (player, own, Evidence::Conflict);
+            let returns = format!("published is adopted: it matches the {rows}, and {curve} doesn't.");
+            let choice = Choice { reason: if own.tested { own.reason } else { returns }, ..own };
+            (self.deciding, self.choice, self.evidence) = (player, choice, Evidence::Conflict);
             format!(
                 "Conflict: {rows} contradict {curve}. They measure what the calculator predicts, so they decide.{hint}"
             )

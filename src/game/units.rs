@@ -60,6 +60,19 @@ impl TryFrom<String> for Game {
     }
 }
 
+/// A typed number without its unit, and with a decimal comma made a point.
+fn without_dressing(typed: &str) -> Result<String> {
+    let text = typed.trim().trim_end_matches(['%', 'x', '×']);
+    if text
+        .split_once(',')
+        .is_some_and(|(whole, rest)| whole != "0" && rest.split('.').next().is_some_and(|group| group.len() == 3))
+    {
+        let cause = format!("the comma in {} may be decimal or may part the thousands", quoted(typed));
+        return Err(Error::new(cause, "Leave out thousands separators, and use a point for decimals"));
+    }
+    Ok(text.replace(',', "."))
+}
+
 /// Declares a number that always lies in a range.
 macro_rules! bounded {
     ($(#[$doc:meta])* $name:ident, $what:literal, $least:literal..=$most:literal, whole: $whole:literal) => {
@@ -108,7 +121,7 @@ macro_rules! bounded {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {
-                let number = text.trim().trim_end_matches(['%', 'x', '×']).parse::<f64>();
+                let number = without_dressing(text)?.parse::<f64>();
                 number.ok().and_then(|value| Self::new(value).ok()).ok_or_else(|| Self::refuse(text))
             }
         }

@@ -58,10 +58,13 @@ fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMa
             Some(DecimalMark::Comma) => ',',
             Some(DecimalMark::PointByDefault) if own == '.' => '.',
             Some(_) => {
-                let fraction = text.replace(',', ".");
+                let fraction = match text.replace(',', ".") {
+                    padded if padded.ends_with('0') => padded.trim_end_matches('0').trim_end_matches('.').to_owned(),
+                    exact => exact + "0",
+                };
                 let cause =
                     format!("{} is ambiguous: its mark may be decimal or may part the thousands", quoted(typed));
-                return Err(Error::new(cause, format!("Write {grouped} or {fraction}0")));
+                return Err(Error::new(cause, format!("Write {grouped} or {fraction}")));
             }
         }
     } else {

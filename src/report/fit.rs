@@ -31,6 +31,13 @@ pub fn fit_brief(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Constan
         table.row([curve, fit.adopted.to_owned(), fit.evidence.to_string(), number(fit.rows as f64, 0)]);
     }
     document.table(table);
+    let verdicts = outcome.fits.iter().filter(|fit| !fit.in_conflict);
+    document
+        .notes(verdicts.filter_map(|fit| Some(format!("{} {}: {}", fit.game, fit.quantity, fit.verdict.as_ref()?))));
+    let slips = Some(outcome.slips().count()).filter(|&slips| slips > 0);
+    document.notes(
+        slips.map(|slips| format!("Set aside as likely slips: {}. They are named below.", counted(slips, "row"))),
+    );
     document.append(changes_document(outcome, catalogs, before));
     document
 }
@@ -166,7 +173,7 @@ fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Cons
         let input = TameInput { meal: Portion::parse_meal("Raw Meat").ok()?, ..TameInput::default() };
         Calculator::new(game, constants).tame(catalogs.of(game).find("Rex").ok()?, Level::new(150).ok()?, &input).ok()
     };
-    let mut table = Table::new(&["Rex 150 on raw meat", ">Published", ">Last fit", ">Now"]);
+    let mut table = Table::new(&["", ">Published", ">Before", ">Now"]);
     let unchanged = before.is_some_and(|before| before.agrees_with(&outcome.constants));
     let (before, mut changed) = (before.filter(|_| !unchanged), false);
     for game in Game::ALL {
@@ -182,12 +189,12 @@ fn changes_document(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Cons
         }
     }
     let mut document = Document::default();
-    document.heading("What this changes");
+    document.heading("What this changes for a level 150 Rex on raw meat");
     document.table(table);
     if !changed {
-        document.paragraph("Nothing for a level 150 Rex: the calculator gives the published figures.");
+        document.paragraph("Nothing: the calculator gives the published figures.");
     } else if unchanged {
-        document.paragraph("The constants are the same as the last fit's.");
+        document.paragraph("The calculator was using these constants already.");
     }
     document
 }

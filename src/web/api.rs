@@ -119,13 +119,18 @@ fn timer(workspace: &Workspace, query: &Pairs, events: Vec<TimerEvent>) -> Resul
         let foods: Vec<String> = plan.foods.iter().map(|food| format!("{} {}", food.count, food.name)).collect();
         Some(json!({
             "seconds": plan.remaining.map(|left| left.starve_seconds).or(plan.seconds)?,
-            "meal": foods.join(" + "),
+            "meal": foods.join(" + ") + if plan.shortfall.is_some() { " (not enough)" } else { "" },
         }))
     });
+    // A short or wild reading corrects the timer, but is no evidence.
+    let likely = |ratio: f64| (0.5..2.0).contains(&ratio);
+    let telling = |seen: &ObservedDrain| {
+        seen.seconds >= 60.0 && tame.torpor_drain.is_some_and(|drain| likely(seen.per_second() / drain))
+    };
     let name = format!("{} {}", tame.creature, tame.level);
     Ok(json!({
         "name": name,
-        "measurement": timeline.observed.map(measurement),
+        "measurement": timeline.observed.filter(telling).map(measurement),
         "timeline": timeline,
         "starving": starving,
     }))

@@ -38,7 +38,7 @@ impl Workspace {
         let catalogs = self.catalogs()?;
         let measurements = self.measurements(&[], &catalogs)?;
         let outcome = fit(&measurements);
-        let before = self.stored_constants();
+        let before = self.constants(None).ok().map(|(constants, _)| constants);
 
         let reports = report_files(&outcome, &measurements, &catalogs);
         let mut files: Vec<_> =

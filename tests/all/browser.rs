@@ -23,6 +23,7 @@ impl Browser {
         let driver = Server { process, address: String::new(), port };
         let mut flags = vec![
             "--headless",
+            "--window-size=1280,1400",
             "--disable-gpu",
             "--disable-quic",
             "--disable-background-networking",
@@ -146,7 +147,7 @@ fn a_dosed_timer_runs_across_a_reload_to_its_alarm_and_a_correction_is_logged() 
     browser.call("refresh", json!({}));
     browser.set_clock(200.0);
     browser.shows("3:46");
-    browser.shows("tamefit tamefit");
+    assert_eq!(browser.script("return document.title"), "tamefit");
     browser.set_clock(370.0);
     browser.shows("⏰ Spino 1 is waking");
 
@@ -180,4 +181,45 @@ fn a_reading_waits_out_a_fault_and_its_note_stays_text() {
     browser.call("url", json!({"url": format!("{}report", server.address)}));
     browser.shows(NOTE);
     assert_eq!(browser.script("return document.querySelectorAll('script, img').length"), 0);
+}
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_run_keeps_its_creature_and_an_undone_lap_stays_out() {
+    let folder = Folder::empty();
+    let server = folder.serve("");
+    let browser = Browser::open(&format!("{}#measure", server.address));
+    browser.shows("Drop if pool");
+    browser.time_a_lap(150, "15000", "14086.3");
+    browser.shows("Logged in");
+    browser.click("#rows button");
+    browser.set_clock(400.0);
+    browser.click("#press");
+    browser.fill("[name=creature]", "giga");
+    browser.fill("#presses li:last-child input", "13781.7\n");
+    browser.shows("Logged in");
+    let rows = folder.read("measurements/logged-torpor.csv");
+    assert!(rows.lines().count() == 2 && rows.contains("Rex,150,14086.3,13781.7,100,"), "{rows}");
+}
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_shared_address_wins_over_remembered_rates_and_a_dose_waits_out_a_fault() {
+    let folder = Folder::empty();
+    folder.ok("remember --torpor-drain 2");
+    let server = folder.serve("");
+    let browser = Browser::open(&format!("{}?creature=spino&level=1&game=asa", server.address));
+    browser.shows("losing 2.1333 a second");
+    browser.set_clock(0.0);
+    browser.click("#start-timer");
+    browser.shows("6:38");
+    folder.write("custom.toml", "half typed");
+    browser.set_clock(100.0);
+    browser.click(".doses button");
+    browser.shows("Not counted yet");
+    folder.write("custom.toml", "");
+    browser.shows("5:26");
+    browser.fill(".timer [name=torpor]", "9999\n");
+    browser.shows("above this Spino's maximum");
+    browser.shows("5:26");
 }

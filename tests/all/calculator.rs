@@ -118,6 +118,7 @@ fn impossible_questions_get_clear_errors() {
         ("tame rex 1e9", "from 1 to 100000"),
         ("tame rex 150 --taming-speed -1", "a rate can't be \"-1\""),
         ("tame rex 150 --torpor-drain NaN", "a rate can't be \"NaN\""),
+        ("tame rex 150 --current-torpor 13,600", "may part the thousands"),
         ("tame rex 150 --food mejo", "Rex doesn't eat \"mejo\""),
         ("tame rex 150 --food meat --food prime", "two foods have no count"),
         ("tame rex 150 --method passive", "no passive taming"),

@@ -19,4 +19,8 @@ const QUESTIONS = {
   damage: () => [...filled(find("#damage-form")), ["attacker", find("#subject").creature.value]],
 };
 
-export const calculate = () => show(find("#answer"), request(view(), [...QUESTIONS[view()](), ...server()]));
+export async function calculate() {
+  const result = await show(find("#answer"), request(view(), [...QUESTIONS[view()](), ...server()]));
+  // A creature that is fed awake, or whose drain isn't known, has nothing to time.
+  if (result?.plans) find("#start-timer").hidden = result.torpor_drain === null || result.plans[0]?.method === "passive";
+}

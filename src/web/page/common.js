@@ -12,7 +12,8 @@ export const fromTemplate = (id) => find(`#${id}`).content.firstElementChild.clo
 export const filled = (...forms) => forms.flatMap((form) => [...new FormData(form)]).filter(([, value]) => value.trim());
 
 export const subject = () => filled(find("#subject"));
-export const server = () => filled(find("#server"));
+/** Every rate, so that none falls back on a remembered one that the page doesn't show. @type {() => Pairs} */
+export const server = () => [...new FormData(find("#server"))].map(([name, value]) => [name, value.trim() || "1"]);
 
 /** A request that failed. It is `final` if sending it again can't help. */
 export class Refusal extends Error {
@@ -41,13 +42,17 @@ export function showProblem(place, message) {
 /** The newest question for each place, so that a slow answer can't replace a later one. */
 const newest = new WeakMap();
 
-/** Shows an answer's HTML, which tamefit has escaped. @type {(place: Element, answer: Promise<any>) => Promise<void>} */
+/**
+ * Shows an answer's HTML, which tamefit has escaped, and returns its result if it was shown.
+ * @type {(place: Element, answer: Promise<any>) => Promise<any>}
+ */
 export async function show(place, answer) {
   newest.set(place, answer);
   const outcome = await answer.catch((error) => error);
   if (newest.get(place) !== answer) return;
   if (outcome instanceof Error) showProblem(place, outcome.message);
   else place.innerHTML = outcome.html;
+  return outcome.result;
 }
 
 /**
@@ -69,6 +74,9 @@ export function stored(key, initial, changed) {
     },
   };
 }
+
+/** How often to try again what tamefit couldn't be told. */
+export const RETRY_MILLISECONDS = 3000;
 
 export const newToken = () => crypto.getRandomValues(new Uint32Array(2)).join("");
 

@@ -2,6 +2,7 @@
 
 import { CALCULATORS, calculate } from "./calculate.js";
 import { filled, find, request, server, show, subject, view } from "./common.js";
+import { showRows } from "./outbox.js";
 import { showStopwatch } from "./stopwatch.js";
 import { offerNarcotics } from "./timers.js";
 
@@ -51,7 +52,9 @@ function showView() {
   }
   refresh();
   showStopwatch();
+  showRows();
   showAdvice();
+  if (view() === "timers") find(".timer")?.focus();
   if (view() === "fit") showReport();
 }
 
@@ -67,7 +70,8 @@ addEventListener("submit", (event) => event.preventDefault());
 const inAddress = [...new URLSearchParams(location.search)];
 const remembered = await offerChoices().then((choices) => Object.entries(choices.remembered), () => []);
 const rememberedPairs = remembered.filter(([, value]) => value !== null).map(([name, value]) => [name.replace("_", "-"), String(value)]);
-fill([...rememberedPairs, ...inAddress]);
+// An address that the page made names the game, and leaves out only the rates that are 1.
+fill(inAddress.some(([name]) => name === "game") ? inAddress : [...rememberedPairs, ...inAddress]);
 offerChoices().catch(() => {});
 showView();
 

@@ -3,7 +3,7 @@
 
 import { setAlarms } from "./alarm.js";
 import { tameQuestion } from "./calculate.js";
-import { clock, find, fromTemplate, newToken, request, server, showProblem, stored, subject } from "./common.js";
+import { RETRY_MILLISECONDS, clock, find, fromTemplate, newToken, request, server, showProblem, stored, subject } from "./common.js";
 import { save } from "./outbox.js";
 
 /** @typedef {{ seconds: number, narcotic?: string, count?: number, torpor?: string }} TimerEvent */
@@ -13,12 +13,15 @@ import { save } from "./outbox.js";
  * @property {number} startedAt
  * @property {Record<"subject" | "question" | "server", import("./common.js").Pairs>} inputs
  * @property {TimerEvent[]} events
- * @property {any} answer What tamefit makes of the events.
+ * @property {TimerEvent[]} [answered] The events that tamefit has been told of.
+ * @property {any} [answer] What it makes of them.
+ * @property {string} [problem]
  * @property {boolean} [offering] Whether the last correction waits to be logged.
  */
 
 /** The torpor alarm sounds this long before the earliest that the creature may wake. */
 const WARNING_SECONDS = 60;
+const TYPING_SECONDS = 8;
 
 const timers = stored("timers", /** @type {Timer[]} */ ([]), render);
 const narcotics = stored("narcotics", /** @type {string[]} */ ([]), () => {});
@@ -32,23 +35,36 @@ const timerOf = (id) => timers.read().find((timer) => timer.id === id);
 /** @type {(id: string, changes: Partial<Timer>) => void} */
 const amend = (id, changes) => timers.update((all) => all.map((timer) => (timer.id === id ? { ...timer, ...changes } : timer)));
 
-/** @type {(timer: Pick<Timer, "inputs">, events: TimerEvent[]) => Promise<any>} */
-const ask = ({ inputs }, events) => request("timer", [...inputs.question, ...inputs.server], events);
+let asking = Promise.resolve();
 
-let changing = Promise.resolve();
-
-/** Changes a timer's events, one change at a time. @type {(id: string, change: (events: TimerEvent[]) => TimerEvent[], offering?: boolean) => void} */
-function changeEvents(id, change, offering = false) {
-  changing = changing.then(async () => {
-    const [timer, problem] = [timerOf(id), find(`#timer-${id} .problem`)];
-    try {
-      const events = change(timer.events);
-      amend(id, { events, offering, answer: await ask(timer, events) });
-      problem.replaceChildren();
-    } catch (error) {
-      if (problem) showProblem(problem, `That wasn't counted. ${error.message}`);
+/** Asks for the timeline of each timer whose events have changed. While tamefit is out of reach they wait, with their times. */
+function catchUp() {
+  asking = asking.then(async () => {
+    for (const { id, inputs, events, answered } of timers.read()) {
+      if (JSON.stringify(events) === JSON.stringify(answered)) continue;
+      try {
+        const answer = await request("timer", [...inputs.question, ...inputs.server], events);
+        amend(id, { answer, answered: events, problem: undefined });
+      } catch (error) {
+        if (!error.final) amend(id, { problem: `Not counted yet; it will keep trying. ${error.message}` });
+        // Only a reading can be refused, so doses are kept.
+        else amend(id, { ...withoutNewReadings(timerOf(id) ?? { events }, answered), offering: false, problem: `That wasn't counted. ${error.message}` });
+      }
     }
   });
+}
+
+/** @type {(timer: Pick<Timer, "events">, answered?: TimerEvent[]) => Partial<Timer>} */
+function withoutNewReadings({ events }, answered) {
+  if (!answered) return { answered: events };
+  const kept = events.filter((event, number) => number < answered.length || !event.torpor);
+  return kept.length < events.length ? { events: kept } : { answered: events };
+}
+
+/** @type {(id: string, change: (events: TimerEvent[]) => TimerEvent[], offering?: boolean) => void} */
+function changeEvents(id, change, offering = false) {
+  amend(id, { events: change(timerOf(id).events), offering });
+  catchUp();
 }
 
 /** @type {(timer: Timer) => HTMLElement} */
@@ -63,13 +79,16 @@ function card({ id, startedAt }) {
     };
     find(".doses", element).append(Object.assign(document.createElement("button"), { textContent: `+ ${narcotic}`, onclick: dose }));
   }
-  // A reading is timed from its first digit, not from when the typing ends.
-  let readAt;
-  form.torpor.oninput = () => (readAt = form.torpor.value ? (readAt ?? now()) : undefined);
+  // A reading is timed from when its typing began, unless the typing was left off meanwhile.
+  let [readAt, typedAt] = [0, -Infinity];
+  form.torpor.oninput = () => {
+    if (now() - typedAt > TYPING_SECONDS) readAt = now();
+    typedAt = now();
+  };
   form.onsubmit = () => {
-    const event = { seconds: readAt ?? now(), torpor: form.torpor.value };
+    const event = { seconds: readAt, torpor: form.torpor.value };
     changeEvents(id, (events) => [...events, event], true);
-    [form.torpor.value, readAt] = ["", undefined];
+    [form.torpor.value, typedAt] = ["", -Infinity];
   };
   find(".offer button", element).onclick = () => {
     const { inputs, answer } = timerOf(id);
@@ -79,7 +98,10 @@ function card({ id, startedAt }) {
     location.hash = "measure";
   };
   find(".take-back", element).onclick = () => changeEvents(id, (events) => events.slice(0, -1));
-  find(".remove", element).onclick = () => timers.update((all) => all.filter((timer) => timer.id !== id));
+  find(".remove", element).onclick = () => {
+    const running = timerOf(id).answer?.timeline.wake_seconds > now();
+    if (!running || confirm("Remove this timer?")) timers.update((all) => all.filter((timer) => timer.id !== id));
+  };
   return element;
 }
 
@@ -92,12 +114,17 @@ function along(points, seconds) {
 }
 
 /** @type {(timer: Timer, element: HTMLElement) => void} */
-function draw({ startedAt, events, offering, answer: { name, timeline, starving, measurement } }, element) {
+function draw({ startedAt, inputs, events, answered, offering, answer, problem }, element) {
   const seconds = (Date.now() - startedAt) / 1000;
   const set = (part, text) => (find(part, element).textContent = text);
+  set("h2", answer?.name ?? inputs.subject.map(([, value]) => value).join(" "));
+  set(".alert", problem ?? "");
+  find(".alert", element).hidden = !problem;
+  find(".running", element).hidden = !answer;
+  if (!answer) return;
+  const { timeline, starving, measurement } = answer;
   const left = (until, over) => (until === null ? "never" : until > seconds ? clock(until - seconds) : over);
   const { points, max_torpor: max, wake_seconds: wake, earliest_wake_seconds: earliest, dosed_until: dosed } = timeline;
-  set("h2", name);
   set(".wake", left(wake, "awake"));
   set(".earliest", wake - earliest >= 1 ? `at the earliest ${left(earliest, "now")}` : "");
   set(".torpor", `${along(points, seconds).toFixed(1)} of ${max.toFixed(1)}${dosed > seconds ? ` · dosed ${clock(dosed - seconds)}` : ""}`);
@@ -107,40 +134,42 @@ function draw({ startedAt, events, offering, answer: { name, timeline, starving,
   set(".starve", starving ? left(starving.seconds, "feed it") : "");
   set(".meal", starving?.meal ?? "");
   find(".take-back", element).hidden = !events.length;
-  find(".offer", element).hidden = !(offering && measurement);
+  find(".offer", element).hidden = !(offering && measurement && answered.length === events.length);
   const condition = events.filter((event) => event.torpor).length > 1 ? "" : "it was at full torpor when the timer started, and ";
   set(".offer p", `This can improve the curve, if ${condition}every dose was counted here.`);
 }
 
 /** @type {(timer: Timer) => import("./alarm.js").Alarm[]} */
-function alarmsOf({ id, startedAt, answer: { name, timeline, starving } }) {
+function alarmsOf({ id, startedAt, answer }) {
+  if (!answer) return [];
+  const { name, starving, timeline: { wake_seconds: wake, earliest_wake_seconds: earliest, dosed_until: dosed } } = answer;
   const alarm = (seconds, text) => ({ key: `${id} ${text} ${seconds.toFixed(1)}`, at: startedAt + 1000 * seconds, text });
-  const { earliest_wake_seconds: earliest, dosed_until: dosed } = timeline;
+  const awake = wake !== null && alarm(wake, `${name} is awake`);
+  if (awake && awake.at <= Date.now()) return [awake];
   const waking = earliest !== null && alarm(Math.max(dosed, earliest - WARNING_SECONDS), `${name} is waking`);
-  return [waking, starving && alarm(starving.seconds, `Feed ${name}`)].filter(Boolean);
+  return [waking, awake, starving && alarm(starving.seconds, `Feed ${name}`)].filter(Boolean);
 }
 
 function render() {
   const all = timers.read();
   const list = find("#timer-list");
   for (const element of [...list.children]) if (!all.some(({ id }) => element.id === `timer-${id}`)) element.remove();
-  for (const timer of all) draw(timer, find(`#timer-${timer.id}`) ?? list.appendChild(card(timer)));
+  for (const timer of all) draw(timer, find(`#timer-${timer.id}`) ?? list.insertBefore(card(timer), list.firstChild));
   find("#no-timers").hidden = all.length > 0;
   setAlarms(all.flatMap(alarmsOf));
 }
 
-find("#start-timer").addEventListener("click", async () => {
-  const torpor = find("#tame-form").elements["current-torpor"].value.trim();
+find("#start-timer").addEventListener("click", () => {
+  const present = ["current-torpor", "current-food", "max-food"].map((name) => find("#tame-form").elements[name]);
+  const torpor = present[0].value.trim();
   const inputs = { subject: subject(), question: tameQuestion(), server: server() };
-  const timer = { id: newToken(), startedAt: Date.now(), inputs, events: torpor ? [{ seconds: 0, torpor }] : [] };
-  try {
-    const answer = await ask(timer, timer.events);
-    timers.update((all) => [{ ...timer, answer }, ...all]);
-    location.hash = "timers";
-  } catch (error) {
-    showProblem(find("#answer"), error.message);
-  }
+  timers.update((all) => [...all, { id: newToken(), startedAt: Date.now(), inputs, events: torpor ? [{ seconds: 0, torpor }] : [] }]);
+  // They were this creature's, and must not start the next one's timer.
+  for (const field of present) field.value = "";
+  location.hash = "timers";
+  catchUp();
 });
+setInterval(catchUp, RETRY_MILLISECONDS);
 setInterval(render, 250);
 document.addEventListener("visibilitychange", render);
 render();
