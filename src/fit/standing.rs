@@ -122,8 +122,13 @@ fn known_subjects<X>(study: &Study<X>) -> impl Iterator<Item = usize> {
 /// The one factor by which the readings differ from the save rows' curve, if that explains them.
 fn common_factor<X: Measured>(player: &Study<X>, saved_curve: &Curve<X>, rescaled: &Fit) -> Option<f64> {
     const ALIKE: f64 = 0.04;
+    /// About what each freed figure has cost the score.
+    const FIGURE_COST: f64 = 6.0;
     let fit = rescaled.as_ref().ok().filter(|_| player.has_spread() && player.is_plausible(rescaled))?;
     let offsets: Vec<f64> = known_subjects(player).map(|subject| fit.state.offsets[subject]).collect();
+    if score(rescaled) + FIGURE_COST * (offsets.len() as f64) < score(&player.fits[player.best()]) - CLEAR_LEAD {
+        return None;
+    }
     let mean = offsets.iter().sum::<f64>() / offsets.len() as f64;
     // For a single creature, a curve that starts from its figure and fits as well is the better explanation.
     let start = X::at_abscissa(1.0);

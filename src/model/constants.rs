@@ -197,7 +197,7 @@ impl<X: Predictor> Adopted<X> {
     pub fn range(&self, x: &X) -> Option<(f64, f64)> {
         let tested = !self.rivals.is_empty() || !self.curve.is_published();
         let intervals = self.rivals.iter().chain([&self.curve]).map(|curve| curve.interval(x));
-        intervals.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).filter(|_| tested)
+        intervals.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).filter(|(low, high)| tested && (high - low).is_finite())
     }
 }
 

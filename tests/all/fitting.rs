@@ -166,6 +166,15 @@ fn timed_rows_confirm_the_save_rows_or_overrule_them() {
 }
 
 #[test]
+fn a_conflict_hints_at_a_server_rate_only_when_one_would_explain_it() {
+    let verdict = |curve: fn(f64) -> f64| {
+        torpor(&beside_the_real_rows(&Player::new(5).torpor_table(40, curve))).verdict.clone().unwrap()
+    };
+    assert_says(verdict(|level| 1.5 * pool(level)), &["Conflict", "1.50 times its size"]);
+    assert!(!verdict(|level| power(0.87, 26.0)(level)).contains("server rate"));
+}
+
+#[test]
 fn one_slip_among_few_readings_overturns_nothing() {
     let pair = beside_the_real_rows(&(rex_rows(&[5.0], pool) + "Rex,150,15000,14086.3,450,"));
     assert_eq!((torpor(&pair).adopted, torpor(&pair).in_conflict), ("pool", true));

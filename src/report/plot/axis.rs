@@ -21,15 +21,24 @@ impl Axis {
         Self { title: title.to_owned(), span, ticks: places.into_iter().map(|place| (place, label(place))).collect() }
     }
 
-    /// An axis of base-ten logarithms, with ticks at round values that `label` puts into words.
-    pub fn logarithmic(title: &str, span: Range<f64>, label: impl Fn(f64) -> String) -> Self {
-        let (low, high) = (span.start.min(span.end), span.start.max(span.end));
-        let multiples: &[f64] = if high - low > 2.4 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-        let decades = (low.floor() as i32..=high.ceil() as i32).step_by(1 + (high - low) as usize / 7);
-        let values = decades.flat_map(|decade| multiples.iter().map(move |multiple| multiple * 10_f64.powi(decade)));
-        let ticks =
-            values.filter(|value| (low..=high).contains(&value.log10())).map(|value| (value.log10(), label(value)));
-        Self { title: title.to_owned(), ticks: ticks.collect(), span }
+    /// An axis with as many of `ticks` as there is room for, the earlier ones first.
+    pub fn with_ticks(title: &str, span: Range<f64>, ticks: impl Iterator<Item = (f64, String)>) -> Self {
+        let (room, mut kept) = ((span.end - span.start) / 9.0, Vec::<(f64, String)>::new());
+        for tick in ticks.filter(|tick| span.contains(&tick.0)) {
+            if kept.iter().all(|other| (other.0 - tick.0).abs() > room) {
+                kept.push(tick);
+            }
+        }
+        Self { title: title.to_owned(), span, ticks: kept }
+    }
+
+    /// An axis of base-ten logarithms, with ticks at round values.
+    pub fn logarithmic(title: &str, span: Range<f64>) -> Self {
+        let decades = span.start.floor() as i32..=span.end.ceil() as i32;
+        let multiples: &[f64] = if span.end - span.start > 2.4 { &[1.0] } else { &[1.0, 5.0, 2.0] };
+        let values =
+            multiples.iter().flat_map(|multiple| decades.clone().map(move |decade| multiple * 10_f64.powi(decade)));
+        Self::with_ticks(title, span, values.map(|value| (value.log10(), number(value, 12))))
     }
 
     /// The part of a line whose heights lie on this axis, cut where it crosses an end.
@@ -47,7 +56,7 @@ impl Axis {
     }
 
     fn clamp(&self, value: f64) -> f64 {
-        value.max(self.span.start.min(self.span.end)).min(self.span.start.max(self.span.end))
+        value.max(self.span.start).min(self.span.end)
     }
 }
 

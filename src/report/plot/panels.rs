@@ -181,22 +181,31 @@ fn torpor_panel(fit: &QuantityFit, outcome: &Outcome) -> Panel {
     }
 }
 
-/// The vertical axis is the logarithm of the effectiveness lost, so that 99.99% is as readable as 50%.
+/// The vertical axis is the log of the odds, so that 99.99% is as readable as 50%.
 fn effectiveness_panel(fit: &QuantityFit) -> Panel {
     let picture = &fit.picture;
-    let lost = |percent: f64| (100.0 - percent).clamp(1e-9, 100.0).log10();
-    let losses =
-        picture.adopted.iter().copied().chain(kept(picture).map(|mark| mark.y).filter(|&y| y < 100.0)).map(lost);
-    let (least, most) = (losses.clone().fold(2.0, f64::min), losses.fold(-9.0, f64::max));
-    let y = Axis::logarithmic("Effectiveness (log scale of the loss)", (most + 0.1).min(2.0)..least - 0.1, |loss| {
-        format!("{}%", number(100.0 - loss, 8))
-    });
+    let log_odds = |percent: f64| (percent.max(1e-9) / (100.0 - percent).max(1e-9)).log10();
+    let shown = picture.adopted.iter().copied().chain(kept(picture).map(|mark| mark.y));
+    let shown = shown.filter(|percent| (1e-3..100.0).contains(percent)).map(log_odds);
+    let span = shown.clone().reduce(f64::min).unwrap_or(0.0) - 0.1..shown.reduce(f64::max).unwrap_or(3.0) + 0.1;
+    // Distances from 0% and from 100%, the roundest first.
+    let margins =
+        [1.0, 5.0, 2.0, 3.0].into_iter().flat_map(|digit| (-7..=1).rev().map(move |power| digit * 10_f64.powi(power)));
+    let percents = [50.0].into_iter().chain(margins.flat_map(|margin| [100.0 - margin, margin]));
+    let ticks = percents.map(|percent| (log_odds(percent), format!("{}%", number(percent, 7))));
+    let y = Axis::with_ticks("Effectiveness (log-odds scale)", span, ticks);
     let span = picture.abscissas[0].log10()..picture.abscissas[picture.abscissas.len() - 1].log10();
-    let x = Axis::logarithmic("x: sum of ineffectiveness ÷ affinity", span.clone(), |x| number(x, 12));
+    let x = Axis::logarithmic("x: sum of ineffectiveness ÷ affinity", span.clone());
     let residuals =
         residual_chart(picture, &x, f64::log10, |y, mark| y - mark.expected, [("points", 1.0), ("ppm", 1e4)]);
     let gaps = if fit.rows == 0 { vec![(span.start, span.end)] } else { Vec::new() };
-    Panel { title: panel_title(fit), main: main_chart(fit, y, f64::log10, lost), residuals: Some(residuals), gaps, x }
+    Panel {
+        title: panel_title(fit),
+        main: main_chart(fit, y, f64::log10, log_odds),
+        residuals: Some(residuals),
+        gaps,
+        x,
+    }
 }
 
 fn accuracy_panel(title: &str, rows: &[&Comparison]) -> Panel {
@@ -214,7 +223,7 @@ fn accuracy_panel(title: &str, rows: &[&Comparison]) -> Panel {
         .collect();
     let logs = dots.iter().flat_map(|dot| [dot.x, dot.y]);
     let span = logs.clone().reduce(f64::min).unwrap_or(0.0) - 0.2..logs.reduce(f64::max).unwrap_or(2.0) + 0.2;
-    let axis = |title| Axis::logarithmic(title, span.clone(), |value| number(value, 9));
+    let axis = |title| Axis::logarithmic(title, span.clone());
     let gaps = if dots.is_empty() { vec![(span.start, span.end)] } else { Vec::new() };
     let perfect =
         Line { name: "predicted = observed".to_owned(), ..guide(vec![(span.start, span.start), (span.end, span.end)]) };
