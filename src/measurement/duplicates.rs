@@ -17,31 +17,39 @@ impl Measurements<'_> {
 }
 
 /// How often a row has been seen. Repeats within one file are separate readings.
+#[derive(Default)]
 struct Seen {
-    first_file: u16,
+    first_file: Option<u16>,
     last_file: u16,
     in_last_file: u32,
     kept: u32,
 }
 
 fn drop_from<T>(rows: &mut Rows<T>, files: &[Arc<str>]) -> Vec<String> {
-    let files_read = rows.batches.iter().filter_map(|batch| Some(batch.first()?.file));
-    if files_read.clone().min() == files_read.max() {
+    // A duplicate stands in some file besides the largest, so only the others need be remembered.
+    let mut sizes = vec![0; files.len()];
+    rows.batches
+        .iter()
+        .filter(|batch| !batch.is_empty())
+        .for_each(|batch| sizes[usize::from(batch[0].file)] += batch.len());
+    let largest = (0..files.len()).max_by_key(|&file| sizes[file]);
+    let others = rows.batches.iter().filter(|batch| batch.first().map(|row| row.file.into()) != largest).flatten();
+    let mut seen: FxHashMap<u64, Seen> = others.map(|row| (row.fingerprint, Seen::default())).collect();
+    if seen.is_empty() {
         return Vec::new();
     }
-    let mut seen: FxHashMap<u64, Seen> = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
     let mut dropped: BTreeMap<(u16, u16), (usize, u32)> = BTreeMap::new();
     for batch in &mut rows.batches {
         batch.retain(|row| {
-            let fresh = Seen { first_file: row.file, last_file: row.file, in_last_file: 0, kept: 0 };
-            let seen = seen.entry(row.fingerprint).or_insert(fresh);
+            let Some(seen) = seen.get_mut(&row.fingerprint) else { return true };
+            let first_file = *seen.first_file.get_or_insert(row.file);
             seen.in_last_file = if seen.last_file == row.file { seen.in_last_file + 1 } else { 1 };
             seen.last_file = row.file;
             let new = seen.in_last_file > seen.kept;
             if new {
                 seen.kept += 1;
             } else {
-                dropped.entry((row.file, seen.first_file)).or_insert((0, row.line)).0 += 1;
+                dropped.entry((row.file, first_file)).or_insert((0, row.line)).0 += 1;
             }
             new
         });

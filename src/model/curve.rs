@@ -11,7 +11,7 @@ use crate::error::quoted;
 pub const MAX_PARAMETERS: usize = 3;
 
 /// Standard deviations to either side that hold 95% of a normal distribution.
-pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// What a family of rival formulas is evaluated at.
 pub trait Predictor: Sized + 'static {

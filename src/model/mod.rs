@@ -10,8 +10,7 @@ mod figure;
 mod torpor;
 
 pub use constants::{Adopted, Constants, Evidence, GameConstants, Support};
-pub(crate) use curve::Z_95;
-pub use curve::{Curve, Expression, Formula, MAX_PARAMETERS, Parameter, Predictor};
+pub use curve::{Curve, Expression, Formula, MAX_PARAMETERS, Parameter, Predictor, Z_95};
 pub use dual::Dual;
 pub use effectiveness::{Intake, Serving};
 pub use figure::{Figure, FigureKind};
