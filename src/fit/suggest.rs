@@ -161,7 +161,7 @@ fn option(calculator: &Calculator, creature: &Creature, level: f64, noise: Sizes
 }
 
 /// Of the long-known species that give nearly the most precise readings, the quickest to knock out
-/// that is neither armored nor frail.
+/// among the plant-eaters that are neither armored nor frail.
 fn easiest<'c>(
     catalog: &'c Catalog,
     outcome: &Outcome,
@@ -175,9 +175,11 @@ fn easiest<'c>(
     let rated: Vec<(&Creature, f64)> = catalog.creatures().iter().filter(ordinary).filter_map(weakest).collect();
     let best = rated.iter().map(|(_, weight)| *weight).fold(0.0, f64::max);
     let precise = rated.into_iter().filter(|(_, weight)| *weight >= 0.85 * best).map(|(creature, _)| creature);
-    let robust =
-        |creature: &&Creature| creature.health >= creature.torpor && creature.zones.iter().all(|zone| zone.1 >= 1.0);
-    precise.min_by(|a, b| robust(b).cmp(&robust(a)).then(a.torpor.total_cmp(&b.torpor)))
+    let easy = |creature: &&Creature| {
+        let armored = creature.zones.iter().any(|(_, factor)| factor < 1.0);
+        creature.find_food("Berries").is_ok() && !armored && creature.health >= creature.torpor
+    };
+    precise.min_by(|a, b| easy(b).cmp(&easy(a)).then(a.torpor.total_cmp(&b.torpor)))
 }
 
 /// The adopted curve, and those that timed readings haven't ruled out.
