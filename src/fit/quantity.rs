@@ -63,6 +63,7 @@ pub(super) fn fit<X: Measured>(
     let curves: Vec<_> =
         (0..models.len()).filter(|&m| deciding.fits[m].is_ok()).map(|m| (m, deciding.curve(m))).collect();
     let player_fit = player.as_ref().and_then(|study| Some((study, study.fits[study.best()].as_ref().ok()?)));
+    let span = quantity.span(&marks);
     let summary = QuantityFit {
         game,
         quantity,
@@ -78,7 +79,7 @@ pub(super) fn fit<X: Measured>(
         models,
         noise: player_fit.filter(|_| quantity == Quantity::Torpor).map(|(_, fit)| Noise::of(fit.sizes)),
         set_aside,
-        picture: Picture::new(marks.clone(), quantity.span(&marks), &curves, &curve),
+        picture: Picture::new(marks, span, &curves, &curve),
         precision: player_fit.map_or(Vec::new(), |(study, fit)| {
             let known = study
                 .pool

@@ -99,6 +99,11 @@ impl Portion {
     /// The largest count that may be typed.
     pub const MAX_COUNT: u64 = 1_000_000;
 
+    /// A whole meal as [`Portion::parse_meal`] reads it.
+    pub fn spell_meal(meal: &[Self]) -> String {
+        meal.iter().map(Self::to_string).collect::<Vec<_>>().join(" + ")
+    }
+
     /// Reads a whole meal, such as `Raw Prime Meat:5 + Raw Meat`.
     pub fn parse_meal(text: &str) -> Result<Vec<Self>> {
         text.split('+').map(str::parse).collect()

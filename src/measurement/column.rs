@@ -123,6 +123,12 @@ impl Column {
             .or_else(|| Self::ALL.iter().copied().find(|known| names::same(known.name(), name)))
     }
 
+    /// The columns that a row with this reading needs and lacks. `max_torpor` stands in for the level.
+    pub(super) fn missing(reading: &[Self], has: impl Fn(Self) -> bool) -> Vec<Self> {
+        let level = if has(Self::MaxTorpor) { Self::MaxTorpor } else { Self::Level };
+        [Self::Creature, level].iter().chain(reading).copied().filter(|&column| !has(column)).collect()
+    }
+
     /// Whether it holds one of the server's rates.
     pub fn is_server_rate(self) -> bool {
         (Self::TamingSpeed..=Self::DinoResistance).contains(&self)

@@ -24,8 +24,7 @@ impl Entry {
         let has = |column: &Column| self.cells.contains_key(column);
         let ways = self.kind.readings();
         let reading = ways.iter().find(|way| way.iter().all(has)).unwrap_or(&ways[0]);
-        let level = if has(&Column::MaxTorpor) { Column::MaxTorpor } else { Column::Level };
-        [Column::Creature, level].iter().chain(*reading).copied().filter(|column| !has(column)).collect()
+        Column::missing(reading, |column| has(&column))
     }
 
     /// Checks one cell before the rest are known.
@@ -88,11 +87,7 @@ impl Entry {
         self.cells.extend([(Column::Game, game.key().to_owned()), (Column::Creature, creature.name.clone())]);
         for row in rows.feeding.iter() {
             let meal = &row.reading.meal;
-            let food = if let [only] = &meal[..] {
-                only.food.clone()
-            } else {
-                meal.iter().map(Portion::to_string).collect::<Vec<_>>().join(" + ")
-            };
+            let food = if let [only] = &meal[..] { only.food.clone() } else { Portion::spell_meal(meal) };
             self.cells.extend(row.reading.count().map(|count| (Column::Count, count.to_string())));
             self.cells.extend([
                 (Column::Food, food),

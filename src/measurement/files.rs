@@ -69,7 +69,7 @@ fn read_named_text(name: &str, path: &Path) -> Result<String> {
 
 /// Replaces files, each all at once: after a crash or a full disk, each is either the old or the new.
 /// None is replaced until all have been written beside their places.
-pub(crate) fn write_whole(files: &[(&Path, &[u8])]) -> Result<()> {
+pub(crate) fn write_whole(files: &[(impl AsRef<Path> + Sync, impl AsRef<[u8]> + Sync)]) -> Result<()> {
     let stage = |path: &Path, bytes: &[u8]| {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         if target.is_dir() {
@@ -80,12 +80,14 @@ pub(crate) fn write_whole(files: &[(&Path, &[u8])]) -> Result<()> {
         file.write_all(bytes).map(|()| file)
     };
     let failed = |path: &Path, error| Error::io("write", path.display(), &error);
-    let staged = files.iter().map(|(path, bytes)| stage(path, bytes).map_err(|error| failed(path, error)));
+    let staged = files
+        .iter()
+        .map(|(path, bytes)| stage(path.as_ref(), bytes.as_ref()).map_err(|error| failed(path.as_ref(), error)));
     let staged = staged.collect::<Result<Vec<_>>>()?;
     staged
         .into_par_iter()
         .zip(files)
-        .try_for_each(|(file, (path, _))| file.commit().map_err(|error| failed(path, error)))
+        .try_for_each(|(file, (path, _))| file.commit().map_err(|error| failed(path.as_ref(), error)))
 }
 
 /// The rows of a text table, or of every table in a spreadsheet.

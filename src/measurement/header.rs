@@ -84,11 +84,8 @@ fn resembled(cell: &str, has: &impl Fn(Column) -> bool) -> Option<Column> {
 }
 
 fn kind(has: &impl Fn(Column) -> bool, misspelt: &[(&str, Column)]) -> Result<Kind> {
-    let level = if has(Column::MaxTorpor) { Column::MaxTorpor } else { Column::Level };
     let ways = Kind::ALL.into_iter().flat_map(|kind| kind.readings().iter().map(move |reading| (kind, *reading)));
-    let missing = |reading: &[Column]| -> Vec<Column> {
-        [Column::Creature, level].iter().chain(reading).copied().filter(|&column| !has(column)).collect()
-    };
+    let missing = |reading: &[Column]| Column::missing(reading, has);
     let mut complete: Vec<Kind> = ways.clone().filter(|(_, way)| missing(way).is_empty()).map(|way| way.0).collect();
     complete.dedup();
     match complete[..] {

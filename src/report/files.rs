@@ -92,8 +92,10 @@ fn rows_document(all: &Measurements) -> Document {
     let mut document = Document::default();
     list(&mut document, all, "Torpor", &all.torpor, fall);
     list(&mut document, all, "Feeding", &all.feeding, |row| {
-        let meal: Vec<String> = row.reading.meal.iter().map(Portion::to_string).collect();
-        (row.reading.level.get(), format!("{}% on {}", row.reading.effectiveness, meal.join(" + ")))
+        (
+            row.reading.level.get(),
+            format!("{}% on {}", row.reading.effectiveness, Portion::spell_meal(&row.reading.meal)),
+        )
     });
     list(&mut document, all, "Hunger", &all.hunger, fall);
     list(&mut document, all, "Knock-outs", &all.knockout, |row| {

@@ -68,7 +68,7 @@ impl Workspace {
         }
         let stored: Vec<(PathBuf, String)> =
             imports.iter().map(|import| (self.root.join(stored_name(import)), import.to_json())).collect();
-        write_whole(&stored.iter().map(|(path, json)| (path.as_path(), json.as_bytes())).collect::<Vec<_>>())?;
+        write_whole(&stored)?;
         Ok(imports)
     }
 }

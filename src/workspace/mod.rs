@@ -46,7 +46,7 @@ impl Workspace {
         let workspace = Self { root: root.into() };
         let mut files = BUNDLED.map(|(name, text)| (workspace.root.join(MEASUREMENTS).join(name), text)).to_vec();
         files.retain(|(path, _)| !path.exists());
-        write_whole(&files.iter().map(|(path, text)| (path.as_path(), text.as_bytes())).collect::<Vec<_>>())?;
+        write_whole(&files)?;
         let added = files.iter().map(|(path, _)| workspace.name_of(path)).collect();
         Ok((workspace, added))
     }

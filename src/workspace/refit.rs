@@ -44,7 +44,7 @@ impl Workspace {
         let mut files: Vec<_> =
             reports.into_iter().map(|file| (self.root.join(REPORTS).join(file.name), file.bytes)).collect();
         files.push((self.root.join(CONSTANTS), outcome.constants.to_toml().into_bytes()));
-        write_whole(&files.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())).collect::<Vec<_>>())?;
+        write_whole(&files)?;
         Ok(Refit::new(outcome, &catalogs, before.as_ref(), measurements.warnings))
     }
 

@@ -23,7 +23,7 @@ impl Workspace {
     /// Replaces the remembered settings.
     pub fn remember(&self, settings: Settings) -> Result<()> {
         let text = format!("{HEADER}{}", toml::to_string(&settings).expect("settings are a flat table"));
-        write_whole(&[(&self.root.join(REMEMBERED), text.as_bytes())])
+        write_whole(&[(self.root.join(REMEMBERED), text)])
     }
 }
 
