@@ -111,7 +111,7 @@ fn import_into(catalog: &mut Catalog, value_file: &str) -> Result<String> {
 }
 
 fn table(name: &'static str, version: &str, rows: &[impl Serialize]) -> GeneratedTable {
-    let credit = format!("# {version}, from cadon/ARKStatsExtractor (MIT). Generated: see README.md in this folder.\n");
+    let credit = format!("# {version}. Generated: README.md in this folder has the credits.\n");
     let mut writer = csv::Writer::from_writer(credit.into_bytes());
     rows.iter().try_for_each(|row| writer.serialize(row)).expect("flat rows serialise into memory");
     let bytes = writer.into_inner().expect("writing into memory can't fail");
