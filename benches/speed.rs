@@ -29,13 +29,33 @@ fn stopwatch_rows(rows: usize) -> String {
 
 /// Every species with a known drain, at any level up to 1,500, with slips and lag.
 fn varied_rows(rows: usize) -> String {
-    let known = CATALOGS.asa.creatures().iter().filter(|creature| creature.torpor_gain == 0.06);
-    let species: Vec<Species> =
-        known.filter_map(|c| Some((&*c.name, c.torpor, c.torpor_rate.filter(|rate| *rate > 0.0)?))).collect();
-    let (mut player, mut table) =
-        (Player { slips: 0.05, lag: 0.005, ..Player::new(2) }, simulated::TORPOR_HEADER.to_owned());
+    let known = CATALOGS
+        .asa
+        .creatures()
+        .iter()
+        .filter(|creature| creature.torpor_gain == 0.06);
+    let species: Vec<Species> = known
+        .filter_map(|c| {
+            Some((
+                &*c.name,
+                c.torpor,
+                c.torpor_rate.filter(|rate| *rate > 0.0)?,
+            ))
+        })
+        .collect();
+    let (mut player, mut table) = (
+        Player {
+            slips: 0.05,
+            lag: 0.005,
+            ..Player::new(2)
+        },
+        simulated::TORPOR_HEADER.to_owned(),
+    );
     for _ in 0..rows {
-        let (which, level) = (player.random.random_range(0..species.len()), player.random.random_range(1..=1500));
+        let (which, level) = (
+            player.random.random_range(0..species.len()),
+            player.random.random_range(1..=1500),
+        );
         let seconds = player.random.random_range(20.0..300.0);
         table += &player.reading(species[which], level.into(), seconds, simulated::pool);
     }
@@ -84,7 +104,11 @@ mod command {
 
     #[divan::bench(args = ROWS, sample_count = 3)]
     fn fit_feeding_with_large_counts(bencher: Bencher, rows: usize) {
-        time(bencher, &Folder::with_rows(&Player::new(3).feeding_table(rows, 3000, hyperbolic(1.2))), "fit");
+        time(
+            bencher,
+            &Folder::with_rows(&Player::new(3).feeding_table(rows, 3000, hyperbolic(1.2))),
+            "fit",
+        );
     }
 
     #[divan::bench(args = ROWS, sample_count = 3)]
@@ -105,7 +129,10 @@ mod command {
     fn fit_2000_files_of_50_rows(bencher: Bencher) {
         let (folder, mut player) = (Folder::empty(), Player::new(4));
         (0..2000).for_each(|file| {
-            folder.write(&format!("measurements/{file}.csv"), player.torpor_table(50, simulated::pool))
+            folder.write(
+                &format!("measurements/{file}.csv"),
+                player.torpor_table(50, simulated::pool),
+            )
         });
         time(bencher, &folder, "fit");
     }
@@ -122,7 +149,9 @@ mod command {
                 };
             }
         }
-        workbook.save(folder.path("measurements/rows.xlsx")).unwrap();
+        workbook
+            .save(folder.path("measurements/rows.xlsx"))
+            .unwrap();
         time(bencher, &folder, "fit");
     }
 }
@@ -141,8 +170,11 @@ mod library {
 
     #[divan::bench(args = [150, 100_000])]
     fn tame_and_knockout(bencher: Bencher, level: u32) {
-        let (constants, rex, level) =
-            (Constants::bundled(), CATALOGS.asa.find("Rex").unwrap(), Level::new(level).unwrap());
+        let (constants, rex, level) = (
+            Constants::bundled(),
+            CATALOGS.asa.find("Rex").unwrap(),
+            Level::new(level).unwrap(),
+        );
         let calculator = Calculator::new(Game::Asa, &constants);
         bencher.bench(|| {
             (
@@ -157,15 +189,23 @@ mod library {
     fn bare_csv_pass(bencher: Bencher, rows: usize) {
         let table = stopwatch_rows(rows);
         bencher.bench(|| {
-            let (mut reader, mut record) = (csv::Reader::from_reader(table.as_bytes()), csv::ByteRecord::new());
-            std::iter::from_fn(|| reader.read_byte_record(&mut record).unwrap().then_some(())).count()
+            let (mut reader, mut record) = (
+                csv::Reader::from_reader(table.as_bytes()),
+                csv::ByteRecord::new(),
+            );
+            std::iter::from_fn(|| reader.read_byte_record(&mut record).unwrap().then_some(()))
+                .count()
         });
     }
 
     #[divan::bench(args = ROWS, sample_count = 9)]
     fn parse(bencher: Bencher, rows: usize) {
         let table = stopwatch_rows(rows);
-        bencher.bench(|| Measurements::parse("rows", &table, &CATALOGS).unwrap().rows());
+        bencher.bench(|| {
+            Measurements::parse("rows", &table, &CATALOGS)
+                .unwrap()
+                .rows()
+        });
     }
 
     #[divan::bench(args = ROWS, sample_count = 9)]

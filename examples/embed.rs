@@ -9,8 +9,14 @@ use tamefit::model::Constants;
 fn reply(creature: &str, level: &str) -> tamefit::Result<String> {
     let (catalog, constants) = (Catalog::bundled(Game::Asa), Constants::bundled());
     let calculator = Calculator::new(Game::Asa, &constants);
-    let tame = calculator.tame(catalog.find(creature)?, level.parse()?, &TameInput::default())?;
-    let Some(best) = tame.plans.first() else { return Ok(tame.reason.unwrap_or_default()) };
+    let tame = calculator.tame(
+        catalog.find(creature)?,
+        level.parse()?,
+        &TameInput::default(),
+    )?;
+    let Some(best) = tame.plans.first() else {
+        return Ok(tame.reason.unwrap_or_default());
+    };
     let food = &best.foods[0];
     Ok(format!(
         "{} {}: {} {}, for {:.1}% effectiveness.",
@@ -20,6 +26,12 @@ fn reply(creature: &str, level: &str) -> tamefit::Result<String> {
 
 fn main() {
     let mut words = std::env::args().skip(1);
-    let (creature, level) = (words.next().unwrap_or("rex".into()), words.next().unwrap_or("150".into()));
-    println!("{}", reply(&creature, &level).unwrap_or_else(|error| error.to_string()));
+    let (creature, level) = (
+        words.next().unwrap_or("rex".into()),
+        words.next().unwrap_or("150".into()),
+    );
+    println!(
+        "{}",
+        reply(&creature, &level).unwrap_or_else(|error| error.to_string())
+    );
 }

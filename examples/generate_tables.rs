@@ -5,8 +5,9 @@
 use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder =
-        env::args().nth(1).ok_or("name the folder with values.json, ASA-values.json and tamingFoodData.json")?;
+    let folder = env::args()
+        .nth(1)
+        .ok_or("name the folder with values.json, ASA-values.json and tamingFoodData.json")?;
     let read = |name: &str| fs::read_to_string(Path::new(&folder).join(name));
     let tables = tamefit::game::generate_tables(
         &read("values.json")?,
@@ -14,7 +15,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         &read("tamingFoodData.json")?,
     )?;
     for table in tables {
-        fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(table.name), table.text)?;
+        fs::write(
+            Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("data")
+                .join(table.name),
+            table.text,
+        )?;
     }
     Ok(())
 }

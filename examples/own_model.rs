@@ -16,16 +16,27 @@ fn model(level: &f64, parameters: &[f64], gradient: &mut [f64]) -> f64 {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let catalogs = Catalogs::bundled();
-    let rows = Measurements::parse("torpor.csv", include_str!("../measurements/torpor.csv"), &catalogs)?;
+    let rows = Measurements::parse(
+        "torpor.csv",
+        include_str!("../measurements/torpor.csv"),
+        &catalogs,
+    )?;
     let observe = |row: &Row<Fall>| {
         let multiple = row.reading.official_rate() / row.creature.torpor_rate?;
-        Some(Observation { x: row.reading.level, y: multiple.ln(), weight: 1.0 })
+        Some(Observation {
+            x: row.reading.level,
+            y: multiple.ln(),
+            weight: 1.0,
+        })
     };
     let observations: Vec<_> = rows.torpor.iter().filter_map(observe).collect();
 
     let statistics = Statistics::of(&fit_curve(&observations, &[0.1, 0.5], model)?)?;
     for (name, estimate) in ["gain", "exponent"].iter().zip(statistics.estimates) {
-        println!("{name}: {:.7} (95% interval {:.7} to {:.7})", estimate.value, estimate.low, estimate.high);
+        println!(
+            "{name}: {:.7} (95% interval {:.7} to {:.7})",
+            estimate.value, estimate.low, estimate.high
+        );
     }
     Ok(())
 }

@@ -30,18 +30,30 @@ pub struct Problem {
 impl Error {
     /// An error with one problem.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { problems: vec![Problem { file: None, line: None, cause: cause.into(), remedy: remedy.into() }] }
+        Self {
+            problems: vec![Problem {
+                file: None,
+                line: None,
+                cause: cause.into(),
+                remedy: remedy.into(),
+            }],
+        }
     }
 
     /// A failure to `action` ("read", "write") a file.
     pub fn io(action: &str, file: impl fmt::Display, error: &io::Error) -> Self {
         const WINDOWS_SHARING_VIOLATIONS: [i32; 2] = [32, 33];
-        let held_open = cfg!(windows) && error.raw_os_error().is_some_and(|c| WINDOWS_SHARING_VIOLATIONS.contains(&c));
+        let held_open = cfg!(windows)
+            && error
+                .raw_os_error()
+                .is_some_and(|c| WINDOWS_SHARING_VIOLATIONS.contains(&c));
         let remedy = match error.kind() {
             kind if held_open || kind == io::ErrorKind::PermissionDenied => {
                 "If it is open in Excel or another program, close it and try again; otherwise check its permissions"
             }
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => {
                 "Free some disk space and try again; the file is as it was"
             }
             _ => "Check the path",
@@ -67,12 +79,19 @@ impl Error {
 
     /// Names the line of `text` that holds the byte at `offset`.
     pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
-        self.at_line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32)
+        self.at_line(
+            1 + text
+                .bytes()
+                .take(offset)
+                .filter(|&byte| byte == b'\n')
+                .count() as u32,
+        )
     }
 
     /// A TOML file that doesn't parse.
     pub(crate) fn toml(text: &str, error: &toml::de::Error, remedy: &str) -> Self {
-        Self::new(error.message().trim(), remedy).at_offset(text, error.span().map_or(0, |span| span.start))
+        Self::new(error.message().trim(), remedy)
+            .at_offset(text, error.span().map_or(0, |span| span.start))
     }
 }
 
@@ -100,8 +119,16 @@ impl std::error::Error for Error {}
 /// A user's text, made safe and short enough to quote in a message.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let cut = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
+    let shown: String = text
+        .chars()
+        .take(LONGEST)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    let cut = if text.chars().nth(LONGEST).is_some() {
+        "…"
+    } else {
+        ""
+    };
     format!("\"{shown}{cut}\"")
 }
 
@@ -109,7 +136,10 @@ pub(crate) fn quoted(text: &str) -> String {
 macro_rules! serialize_as_text {
     ($type:ty) => {
         impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                serializer: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
         }

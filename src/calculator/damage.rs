@@ -79,7 +79,10 @@ pub struct Damage {
 /// ```
 pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
     if input.imprint.get() > 100.0 {
-        return Err(Error::new(format!("an imprint can't be {}%", input.imprint), "Use a number from 0 to 100"));
+        return Err(Error::new(
+            format!("an imprint can't be {}%", input.imprint),
+            "Use a number from 0 to 100",
+        ));
     }
     let (base, scaling, attack, others) = match attacker {
         Attacker::Base(base) => (base.get(), Scaling::Both, None, Vec::new()),
@@ -87,7 +90,12 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         Attacker::Creature(creature, typed) => {
             let mut attacks = creature.attacks();
             let attack = attacks.remove(position_of_attack(creature, &attacks, typed)?);
-            (attack.damage, Scaling::Melee, Some(attack.attack.as_str()), attacks)
+            (
+                attack.damage,
+                Scaling::Melee,
+                Some(attack.attack.as_str()),
+                attacks,
+            )
         }
     };
     // Mates, imprints and courage are a creature's.
@@ -96,11 +104,21 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         (input.courage, COURAGE),
         (true, 1.0 + FULL_IMPRINT_BONUS * input.imprint.get() / 100.0),
     ];
-    let of_creature: f64 = of_creature.into_iter().filter_map(|(on, factor)| on.then_some(factor)).product();
+    let of_creature: f64 = of_creature
+        .into_iter()
+        .filter_map(|(on, factor)| on.then_some(factor))
+        .product();
     let by_player = matches!(attacker, Attacker::Weapon(weapon) if weapon.by_player);
-    let buffs = if by_player { 1.0 } else { of_creature } * if input.single_player { SINGLE_PLAYER } else { 1.0 };
+    let buffs = if by_player { 1.0 } else { of_creature }
+        * if input.single_player {
+            SINGLE_PLAYER
+        } else {
+            1.0
+        };
     let boost = scaling.factor(input.weapon_damage, input.melee_damage) * buffs;
-    let coefficient = input.armor_coefficient.map_or(SADDLE_ARMOR_COEFFICIENT, Amount::get);
+    let coefficient = input
+        .armor_coefficient
+        .map_or(SADDLE_ARMOR_COEFFICIENT, Amount::get);
     let through_armor = 100.0 / (100.0 + coefficient * input.armor.get());
     let damage = base * boost * through_armor;
 
@@ -109,14 +127,19 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         Scaling::Weapon if input.melee_damage != Percent::default() => Some("melee damage"),
         _ => None,
     };
-    let single_player = input.single_player.then(|| Note::Unconfirmed(format!("single player's ×{SINGLE_PLAYER}")));
+    let single_player = input
+        .single_player
+        .then(|| Note::Unconfirmed(format!("single player's ×{SINGLE_PLAYER}")));
     Ok(Damage {
         attack,
         base,
         before_armor: base * boost,
         damage,
         armor_reduction: 100.0 * (1.0 - through_armor),
-        hits_to_kill: input.health.filter(|_| damage > 0.0).map(|health| steps_to_reach(health.get(), damage)),
+        hits_to_kill: input
+            .health
+            .filter(|_| damage > 0.0)
+            .map(|health| steps_to_reach(health.get(), damage)),
         other_attacks: others
             .iter()
             .map(|other| (other.attack.as_str(), other.damage * boost * through_armor))
@@ -133,17 +156,27 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
     })
 }
 
-fn position_of_attack(creature: &Creature, attacks: &[&Attack], typed: Option<&str>) -> Result<usize> {
-    let known: Vec<&str> = attacks.iter().map(|attack| attack.attack.as_str()).collect();
+fn position_of_attack(
+    creature: &Creature,
+    attacks: &[&Attack],
+    typed: Option<&str>,
+) -> Result<usize> {
+    let known: Vec<&str> = attacks
+        .iter()
+        .map(|attack| attack.attack.as_str())
+        .collect();
     match typed {
         _ if known.is_empty() => Err(Error::new(
             format!("{}'s attacks aren't in the game data", creature.name),
             "Give its base damage as a number instead",
         )),
         None => Ok(0),
-        Some(typed) => known.iter().position(|name| names::same(name, typed)).ok_or_else(|| {
-            let cause = format!("{} has no attack {}", creature.name, quoted(typed));
-            Error::new(cause, format!("Use {}", names::list(&known, "or")))
-        }),
+        Some(typed) => known
+            .iter()
+            .position(|name| names::same(name, typed))
+            .ok_or_else(|| {
+                let cause = format!("{} has no attack {}", creature.name, quoted(typed));
+                Error::new(cause, format!("Use {}", names::list(&known, "or")))
+            }),
     }
 }

@@ -42,34 +42,53 @@ impl Drain {
     pub fn range_to_lose(&self, torpor: f64) -> Option<Range> {
         self.range
             .filter(|range| range.low > 0.0)
-            .map(|range| Range { low: torpor / range.high, high: torpor / range.low })
+            .map(|range| Range {
+                low: torpor / range.high,
+                high: torpor / range.low,
+            })
     }
 }
 
 impl Calculator<'_> {
     /// The drain at a wild level, which may be fractional; `None` if its level-1 drain isn't known.
     pub fn drain(&self, creature: &Creature, level: f64) -> Option<Drain> {
-        let fitted = self.constants.figure(self.game, FigureKind::TorporRate, &creature.name, creature.torpor_rate);
+        let fitted = self.constants.figure(
+            self.game,
+            FigureKind::TorporRate,
+            &creature.name,
+            creature.torpor_rate,
+        );
         let [low, base, high] = match fitted {
             Some(figure) => [figure.low, figure.value, figure.high],
             None => [creature.torpor_rate?; 3],
         };
-        let (torpor, size) = (&self.constants.of(self.game).torpor, Size::new(level, creature.torpor_gain));
-        let scaled = |ratio: f64| ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1) * self.rates.torpor_drain.get();
+        let (torpor, size) = (
+            &self.constants.of(self.game).torpor,
+            Size::new(level, creature.torpor_gain),
+        );
+        let scaled = |ratio: f64| {
+            ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1) * self.rates.torpor_drain.get()
+        };
         Some(Drain {
             per_second: base * scaled(torpor.curve.at(&size)),
-            range: torpor.range(&size).map(|ends| Range { low: low * scaled(ends.0), high: high * scaled(ends.1) }),
+            range: torpor.range(&size).map(|ends| Range {
+                low: low * scaled(ends.0),
+                high: high * scaled(ends.1),
+            }),
         })
     }
 
     /// What a player should know about the drain of this creature at this level.
     pub(super) fn drain_notes(&self, creature: &Creature, level: Level) -> Vec<Note> {
         let torpor = &self.constants.of(self.game).torpor;
-        let Some(drain) = self.drain(creature, level.get()) else { return vec![Note::DrainUnknown] };
+        let Some(drain) = self.drain(creature, level.get()) else {
+            return vec![Note::DrainUnknown];
+        };
         if drain.per_second == 0.0 {
             return vec![Note::NeverWakes];
         }
-        let mut notes = self.figure_note(FigureKind::TorporRate, &creature.name, creature.torpor_rate);
+        let mut notes =
+            self.figure_note(FigureKind::TorporRate, &creature.name, creature.torpor_rate);
         match torpor.support.evidence {
             Evidence::None => notes.push(Note::CurveUntested),
             Evidence::Save => notes.push(Note::CurveFromSaves),
@@ -82,7 +101,17 @@ impl Calculator<'_> {
     }
 
     /// A note that a figure was fitted, if it was.
-    pub(super) fn figure_note(&self, kind: FigureKind, owner: &str, game_data: Option<f64>) -> Vec<Note> {
-        self.constants.figure(self.game, kind, owner, game_data).cloned().map(Note::Fitted).into_iter().collect()
+    pub(super) fn figure_note(
+        &self,
+        kind: FigureKind,
+        owner: &str,
+        game_data: Option<f64>,
+    ) -> Vec<Note> {
+        self.constants
+            .figure(self.game, kind, owner, game_data)
+            .cloned()
+            .map(Note::Fitted)
+            .into_iter()
+            .collect()
     }
 }

@@ -77,19 +77,33 @@ impl Calculator<'_> {
     /// assert_eq!(knockout.results[0].hits, Some(98));
     /// # Ok::<(), tamefit::Error>(())
     /// ```
-    pub fn knockout(&self, creature: &Creature, level: Level, input: &KnockoutInput) -> Result<Knockout> {
+    pub fn knockout(
+        &self,
+        creature: &Creature,
+        level: Level,
+        input: &KnockoutInput,
+    ) -> Result<Knockout> {
         let weapons = input.weapon.map_or(Weapon::all(), std::slice::from_ref);
-        let results = weapons.iter().map(|weapon| self.hits(creature, level, weapon, input));
+        let results = weapons
+            .iter()
+            .map(|weapon| self.hits(creature, level, weapon, input));
         let mut results = results.collect::<Result<Vec<_>>>()?;
         results.sort_by_key(|result| result.hits.unwrap_or(u64::MAX));
 
         let drain = self.drain(creature, level.get());
-        let mut notes: Vec<Note> = creature.note.clone().map(Note::Unusual).into_iter().collect();
+        let mut notes: Vec<Note> = creature
+            .note
+            .clone()
+            .map(Note::Unusual)
+            .into_iter()
+            .collect();
         notes.extend((!creature.knockout).then_some(Note::TamedAwake));
         notes.extend((input.interval.is_none() || drain.is_none()).then_some(Note::DrainIgnored));
         notes.extend((!creature.resistances_known()).then_some(Note::ResistancesAssumed));
         let unconfirmed = weapons.iter().filter(|weapon| weapon.unconfirmed);
-        notes.extend(unconfirmed.map(|weapon| Note::Unconfirmed(format!("the {}'s figures", weapon.name))));
+        notes.extend(
+            unconfirmed.map(|weapon| Note::Unconfirmed(format!("the {}'s figures", weapon.name))),
+        );
         if input.interval.is_some() {
             notes.extend(self.drain_notes(creature, level));
         }
@@ -99,7 +113,11 @@ impl Calculator<'_> {
             game: self.game,
             max_torpor: creature.max_torpor(level.get()),
             torpor_drain: drain.map(|drain| drain.per_second),
-            zones: creature.zones.iter().map(|(zone, factor)| (zone.to_owned(), factor)).collect(),
+            zones: creature
+                .zones
+                .iter()
+                .map(|(zone, factor)| (zone.to_owned(), factor))
+                .collect(),
             results,
             notes,
         })
@@ -113,27 +131,47 @@ impl Calculator<'_> {
         weapon: &'static Weapon,
         input: &KnockoutInput,
     ) -> Result<Hits> {
-        let (zone, zone_factor) = creature.zones.find(input.zone.as_deref().unwrap_or("body"))?;
-        let server =
-            self.rates.dino_resistance.get() * if weapon.by_player { self.rates.player_damage.get() } else { 1.0 };
-        let stats = weapon.scales_with.factor(input.weapon_damage, input.melee_damage);
-        let damage = weapon.damage * stats * zone_factor * creature.damage_taken_from(weapon) * server;
-        let (at_once, delayed) = (damage * weapon.torpor_at_once, damage * weapon.torpor_delayed);
+        let (zone, zone_factor) = creature
+            .zones
+            .find(input.zone.as_deref().unwrap_or("body"))?;
+        let server = self.rates.dino_resistance.get()
+            * if weapon.by_player {
+                self.rates.player_damage.get()
+            } else {
+                1.0
+            };
+        let stats = weapon
+            .scales_with
+            .factor(input.weapon_damage, input.melee_damage);
+        let damage =
+            weapon.damage * stats * zone_factor * creature.damage_taken_from(weapon) * server;
+        let (at_once, delayed) = (
+            damage * weapon.torpor_at_once,
+            damage * weapon.torpor_delayed,
+        );
         let torpor = at_once + delayed;
-        let drain = self.drain(creature, level.get()).map_or(0.0, |drain| drain.per_second);
+        let drain = self
+            .drain(creature, level.get())
+            .map_or(0.0, |drain| drain.per_second);
 
         // What each hit but the last has added by the time the next one lands.
         let net_gain = input.interval.map(Amount::get).map_or(torpor, |interval| {
             let cut_short = !weapon.stacks && interval < weapon.delay_seconds;
-            let landed = if cut_short { at_once + delayed * interval / weapon.delay_seconds } else { torpor };
+            let landed = if cut_short {
+                at_once + delayed * interval / weapon.delay_seconds
+            } else {
+                torpor
+            };
             landed - drain * (interval - weapon.delay_seconds).max(0.0)
         });
         let max_torpor = creature.max_torpor(level.get());
         let hits = match steps_to_reach(max_torpor, torpor) {
             0 | 1 => Some(1),
-            _ => (net_gain > 0.0).then(|| steps_to_reach(max_torpor - torpor, net_gain).saturating_add(1)),
+            _ => (net_gain > 0.0)
+                .then(|| steps_to_reach(max_torpor - torpor, net_gain).saturating_add(1)),
         };
-        let death_chance = hits.and_then(|hits| wild_points::death_chance(creature, level, hits as f64 * damage));
+        let death_chance =
+            hits.and_then(|hits| wild_points::death_chance(creature, level, hits as f64 * damage));
         Ok(Hits {
             weapon: &weapon.name,
             zone: zone.to_owned(),
@@ -141,10 +179,13 @@ impl Calculator<'_> {
             torpor_per_hit: torpor,
             damage_per_hit: damage,
             death_chance,
-            slowest_interval: (drain > 0.0 && hits != Some(1)).then(|| weapon.delay_seconds + torpor / drain),
+            slowest_interval: (drain > 0.0 && hits != Some(1))
+                .then(|| weapon.delay_seconds + torpor / drain),
             reason: match (hits, death_chance) {
                 (None, _) => Some(Note::NeverAtThisPace),
-                (_, None) => Some(Note::Unusual("Its health isn't known; give it in custom.toml".into())),
+                (_, None) => Some(Note::Unusual(
+                    "Its health isn't known; give it in custom.toml".into(),
+                )),
                 _ => None,
             },
         })

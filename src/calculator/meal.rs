@@ -33,7 +33,10 @@ pub struct Course<'a> {
 impl Meal<'_> {
     /// The affinity that the meal gives.
     pub fn affinity(&self) -> f64 {
-        self.courses.iter().map(|course| course.affinity * course.feeds as f64).sum()
+        self.courses
+            .iter()
+            .map(|course| course.affinity * course.feeds as f64)
+            .sum()
     }
 
     /// How many more feeds of `affinity` each would finish the tame.
@@ -54,8 +57,14 @@ impl Meal<'_> {
 
     /// The meal as the effectiveness formulas see it.
     pub fn intake(&self, ineffectiveness: f64) -> Intake {
-        let servings = self.courses.iter().map(|course| Serving { affinity: course.affinity, feeds: course.feeds });
-        Intake { ineffectiveness: ineffectiveness.into(), servings: servings.collect() }
+        let servings = self.courses.iter().map(|course| Serving {
+            affinity: course.affinity,
+            feeds: course.feeds,
+        });
+        Intake {
+            ineffectiveness: ineffectiveness.into(),
+            servings: servings.collect(),
+        }
     }
 
     /// Takes back the feeds that come after the creature is tame.
@@ -87,38 +96,73 @@ impl Calculator<'_> {
         method: Method,
         elixir: bool,
     ) -> Result<Meal<'c>> {
-        let by_hand = creature.passive_affinity.filter(|_| method == Method::Passive).unwrap_or(1.0);
-        let multiplier = self.rates.taming_speed.get() * self.rates.hidden_multiplier.get() * by_hand;
+        let by_hand = creature
+            .passive_affinity
+            .filter(|_| method == Method::Passive)
+            .unwrap_or(1.0);
+        let multiplier =
+            self.rates.taming_speed.get() * self.rates.hidden_multiplier.get() * by_hand;
         let needed = creature.affinity_needed(level) * if elixir { AFTER_ELIXIR } else { 1.0 };
-        let (mut meal, mut filler) = (Meal { courses: Vec::new(), affinity_needed: needed }, None);
+        let (mut meal, mut filler) = (
+            Meal {
+                courses: Vec::new(),
+                affinity_needed: needed,
+            },
+            None,
+        );
         for portion in portions {
             let food = creature.find_food(&portion.food)?;
             let (count, stack) = (portion.count.unwrap_or(0), u64::from(food.stack));
             let affinity = food.affinity * stack as f64 * multiplier;
-            let course = Course { food, affinity, feeds: count / stack, spare: count % stack };
+            let course = Course {
+                food,
+                affinity,
+                feeds: count / stack,
+                spare: count % stack,
+            };
             if portion.count.is_some() {
                 meal.courses.push(course);
             } else if filler.replace(course).is_some() {
-                let remedy = "Give all but one a count, as in \"Raw Prime Meat:5\"; the last fills the rest";
+                let remedy =
+                    "Give all but one a count, as in \"Raw Prime Meat:5\"; the last fills the rest";
                 return Err(Error::new("two foods have no count", remedy));
             }
         }
-        meal.courses.sort_by(|a, b| b.affinity.total_cmp(&a.affinity).then(a.food.name.cmp(&b.food.name)));
+        meal.courses.sort_by(|a, b| {
+            b.affinity
+                .total_cmp(&a.affinity)
+                .then(a.food.name.cmp(&b.food.name))
+        });
         if let Some(filler) = filler {
-            meal.courses.push(Course { feeds: meal.feeds_short(filler.affinity), ..filler });
+            meal.courses.push(Course {
+                feeds: meal.feeds_short(filler.affinity),
+                ..filler
+            });
         }
         Ok(meal)
     }
 
     /// Taming effectiveness after a meal, in percent.
     pub fn effectiveness(&self, creature: &Creature, meal: &Meal) -> f64 {
-        let ineffectiveness = self.figure(FigureKind::Ineffectiveness, &creature.name, Some(creature.ineffectiveness));
+        let ineffectiveness = self.figure(
+            FigureKind::Ineffectiveness,
+            &creature.name,
+            Some(creature.ineffectiveness),
+        );
         let intake = meal.intake(ineffectiveness.unwrap_or_default());
-        100.0 * self.constants.of(self.game).effectiveness.curve.at(&intake).clamp(0.0, 1.0)
+        100.0
+            * self
+                .constants
+                .of(self.game)
+                .effectiveness
+                .curve
+                .at(&intake)
+                .clamp(0.0, 1.0)
     }
 
     /// The food that one feed restores.
     pub fn food_value(&self, food: &Food) -> f64 {
-        self.figure(FigureKind::FoodValue, food.family(), Some(food.food_value)).unwrap_or_default()
+        self.figure(FigureKind::FoodValue, food.family(), Some(food.food_value))
+            .unwrap_or_default()
     }
 }

@@ -43,17 +43,27 @@ pub struct Calculator<'a> {
 impl<'a> Calculator<'a> {
     /// A calculator for official rates.
     pub fn new(game: Game, constants: &'a Constants) -> Self {
-        Self { game, constants, rates: Rates::default() }
+        Self {
+            game,
+            constants,
+            rates: Rates::default(),
+        }
     }
 
     /// Food lost per second while knocked out, if that is known.
     pub fn hunger(&self, creature: &Creature) -> Option<f64> {
-        Some(self.figure(FigureKind::FoodRate, &creature.name, creature.food_rate)? * self.rates.food_drain.get())
+        Some(
+            self.figure(FigureKind::FoodRate, &creature.name, creature.food_rate)?
+                * self.rates.food_drain.get(),
+        )
     }
 
     /// A figure as fitted, or else as the game data has it.
     fn figure(&self, kind: FigureKind, owner: &str, game_data: Option<f64>) -> Option<f64> {
-        self.constants.figure(self.game, kind, owner, game_data).map(|fitted| fitted.value).or(game_data)
+        self.constants
+            .figure(self.game, kind, owner, game_data)
+            .map(|fitted| fitted.value)
+            .or(game_data)
     }
 }
 

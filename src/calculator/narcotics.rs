@@ -40,7 +40,9 @@ fn worth(narcotic: &Narcotic, drain: f64) -> f64 {
 
 /// The fewest doses that keep a creature with `torpor` down for `seconds`.
 pub(super) fn least(drain: f64, seconds: f64, torpor: f64) -> PerNarcotic<u64> {
-    PerNarcotic::from_fn(|narcotic| steps_to_reach((drain * seconds - torpor).max(0.0), worth(narcotic, drain)))
+    PerNarcotic::from_fn(|narcotic| {
+        steps_to_reach((drain * seconds - torpor).max(0.0), worth(narcotic, drain))
+    })
 }
 
 /// The seconds between single doses that hold torpor level.

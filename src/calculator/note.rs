@@ -73,10 +73,15 @@ impl fmt::Display for Note {
                 "Its torpor drain isn't in the game data. Time it with `tamefit log torpor`, then run `tamefit fit`."
             }
             Self::NeverWakes => "Its torpor doesn't fall, so it stays down.",
-            Self::Fitted(figure) => {
-                &format!("{}'s {} ({:.4}) is fitted from measurements.", figure.owner(), figure.figure, figure.value)
+            Self::Fitted(figure) => &format!(
+                "{}'s {} ({:.4}) is fitted from measurements.",
+                figure.owner(),
+                figure.figure,
+                figure.value
+            ),
+            Self::CurveUntested => {
+                "No readings test this torpor curve. `tamefit suggest` says which few would."
             }
-            Self::CurveUntested => "No readings test this torpor curve. `tamefit suggest` says which few would.",
             Self::CurveFromSaves => {
                 "The torpor curve comes from save files, and timed readings have yet to confirm it, so ranges and safe \
                  counts cover the published curve too."
@@ -94,9 +99,15 @@ impl fmt::Display for Note {
             Self::DrainIgnored => {
                 "These counts ignore drain between hits, so they are minimums. Give your interval to count it in."
             }
-            Self::NeverAtThisPace => "Never, at this pace: it loses more torpor between hits than a hit adds.",
-            Self::WildDamage => "The base damage is the wild creature's, in ASE. A few hit for less once tamed.",
-            Self::StatIgnored(stat) => &format!("This attack doesn't scale with {stat}, so that is left out."),
+            Self::NeverAtThisPace => {
+                "Never, at this pace: it loses more torpor between hits than a hit adds."
+            }
+            Self::WildDamage => {
+                "The base damage is the wild creature's, in ASE. A few hit for less once tamed."
+            }
+            Self::StatIgnored(stat) => {
+                &format!("This attack doesn't scale with {stat}, so that is left out.")
+            }
         };
         f.write_str(text)
     }

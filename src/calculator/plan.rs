@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Calculator, Drain, Meal, Note, PerNarcotic, Present, Range, Remaining, narcotics, wild_points};
+use super::{
+    Calculator, Drain, Meal, Note, PerNarcotic, Present, Range, Remaining, narcotics, wild_points,
+};
 use crate::game::{Creature, Food, Level, Method, Rules};
 
 /// A creature fed by hand takes its second feed once it has lost this share of its food.
@@ -69,14 +71,34 @@ pub struct Shortfall {
 
 impl Calculator<'_> {
     /// The figures for one meal.
-    pub fn plan(&self, creature: &Creature, level: Level, meal: &Meal, method: Method, present: Present) -> Plan {
+    pub fn plan(
+        &self,
+        creature: &Creature,
+        level: Level,
+        meal: &Meal,
+        method: Method,
+        present: Present,
+    ) -> Plan {
         let by_hand = method == Method::Passive;
-        let (max_torpor, drain) = (creature.max_torpor(level.get()), self.drain(creature, level.get()));
+        let (max_torpor, drain) = (
+            creature.max_torpor(level.get()),
+            self.drain(creature, level.get()),
+        );
         let hunger = self.hunger_while_fed(creature, method);
         let interval = |food: &Food| hunger.map(|hunger| self.food_value(food) / hunger);
-        let food_restored: f64 = meal.courses.iter().map(|c| self.food_value(c.food) * c.feeds as f64).sum();
-        let first_food = meal.courses.iter().find(|course| course.feeds > 0).map(|course| course.food);
-        let free_feed = first_food.filter(|_| by_hand).map_or(0.0, |food| self.food_value(food));
+        let food_restored: f64 = meal
+            .courses
+            .iter()
+            .map(|c| self.food_value(c.food) * c.feeds as f64)
+            .sum();
+        let first_food = meal
+            .courses
+            .iter()
+            .find(|course| course.feeds > 0)
+            .map(|course| course.food);
+        let free_feed = first_food
+            .filter(|_| by_hand)
+            .map_or(0.0, |food| self.food_value(food));
         let seconds = hunger.map(|hunger| (food_restored - free_feed) / hunger);
         let doses = |drain_of: fn(&Drain) -> f64| match by_hand {
             true => Some(PerNarcotic([0; 4])),
@@ -95,16 +117,24 @@ impl Calculator<'_> {
             foods: eaten.collect(),
             seconds,
             feed_interval: hunger.map(|hunger| food_restored / hunger / meal.feeds().max(1) as f64),
-            first_wait: hunger.filter(|_| by_hand && meal.feeds() > 1).and_then(|hunger| {
-                let waits = wild_points::food_range(creature, level)?.map(|food| (food * HUNGRY_AGAIN).max(free_feed));
-                Some(Range { low: waits[0] / hunger, high: waits[1] / hunger })
-            }),
+            first_wait: hunger
+                .filter(|_| by_hand && meal.feeds() > 1)
+                .and_then(|hunger| {
+                    let waits = wild_points::food_range(creature, level)?
+                        .map(|food| (food * HUNGRY_AGAIN).max(free_feed));
+                    Some(Range {
+                        low: waits[0] / hunger,
+                        high: waits[1] / hunger,
+                    })
+                }),
             effectiveness,
             bonus_levels: (level.get() * effectiveness / 100.0 / 2.0 + 1e-9) as u32,
             narcotics: doses(|drain| drain.per_second),
             narcotics_safe: doses(Drain::fastest),
             food_restored,
-            remaining: hunger.filter(|_| !by_hand).and_then(|h| present.remaining(food_restored, h, drain, max_torpor)),
+            remaining: hunger
+                .filter(|_| !by_hand)
+                .and_then(|h| present.remaining(food_restored, h, drain, max_torpor)),
             shortfall: shortfall(meal),
             reason: match (hunger, drain) {
                 (None, _) if creature.rules != Rules::Usual => Some(Note::Untimed),
@@ -117,17 +147,24 @@ impl Calculator<'_> {
 
     /// The food that must be lost per second between feeds.
     fn hunger_while_fed(&self, creature: &Creature, method: Method) -> Option<f64> {
-        let hunger = self.hunger(creature).filter(|_| creature.rules == Rules::Usual)?;
+        let hunger = self
+            .hunger(creature)
+            .filter(|_| creature.rules == Rules::Usual)?;
         Some(match method {
             Method::Knockout => hunger,
-            Method::Passive => hunger * creature.passive_hunger.unwrap_or(1.0) / self.rates.passive_interval.get(),
+            Method::Passive => {
+                hunger * creature.passive_hunger.unwrap_or(1.0) / self.rates.passive_interval.get()
+            }
         })
     }
 }
 
 fn shortfall(meal: &Meal) -> Option<Shortfall> {
     let last = meal.courses.last()?;
-    let (affinity, feeds) = (meal.affinity_needed - meal.affinity(), meal.feeds_short(last.affinity));
+    let (affinity, feeds) = (
+        meal.affinity_needed - meal.affinity(),
+        meal.feeds_short(last.affinity),
+    );
     (feeds > 0).then(|| Shortfall {
         affinity,
         percent: 100.0 * affinity / meal.affinity_needed,

@@ -30,23 +30,42 @@ pub struct Remaining {
 
 impl Present {
     pub(super) fn validate(&self, creature: &Creature, max_torpor: f64) -> Result<()> {
-        if let Some(torpor) = self.torpor.filter(|torpor| torpor.get() > max_torpor + Creature::DISPLAY_STEP) {
-            let cause = format!("torpor {torpor} is above this {}'s maximum of {max_torpor:.1}", creature.name);
+        if let Some(torpor) = self
+            .torpor
+            .filter(|torpor| torpor.get() > max_torpor + Creature::DISPLAY_STEP)
+        {
+            let cause = format!(
+                "torpor {torpor} is above this {}'s maximum of {max_torpor:.1}",
+                creature.name
+            );
             return Err(Error::new(cause, "Check the level and the reading"));
         }
         match self.food.zip(self.max_food) {
-            Some((food, max)) if food > max => {
-                Err(Error::new(format!("food {food} is above its maximum of {max}"), "Check the two readings"))
-            }
+            Some((food, max)) if food > max => Err(Error::new(
+                format!("food {food} is above its maximum of {max}"),
+                "Check the two readings",
+            )),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn remaining(&self, meal: f64, hunger: f64, drain: Option<Drain>, max_torpor: f64) -> Option<Remaining> {
+    pub(super) fn remaining(
+        &self,
+        meal: f64,
+        hunger: f64,
+        drain: Option<Drain>,
+        max_torpor: f64,
+    ) -> Option<Remaining> {
         let food = self.food.or(self.max_food).map(Amount::get);
-        let lost = self.max_food.zip(food).map_or(0.0, |(max, food)| max.get() - food);
+        let lost = self
+            .max_food
+            .zip(food)
+            .map_or(0.0, |(max, food)| max.get() - food);
         let to_lose = (meal - lost).max(0.0);
-        let (seconds, torpor) = (to_lose / hunger, self.torpor.map_or(max_torpor, Amount::get));
+        let (seconds, torpor) = (
+            to_lose / hunger,
+            self.torpor.map_or(max_torpor, Amount::get),
+        );
         (*self != Self::default()).then(|| Remaining {
             starve_seconds: food.map_or(to_lose, |food| to_lose.min(food)) / hunger,
             seconds,

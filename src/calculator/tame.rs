@@ -70,53 +70,90 @@ impl Calculator<'_> {
     /// # Ok::<(), tamefit::Error>(())
     /// ```
     pub fn tame(&self, creature: &Creature, level: Level, input: &TameInput) -> Result<Tame> {
-        let (max_torpor, drain) = (creature.max_torpor(level.get()), self.drain(creature, level.get()));
+        let (max_torpor, drain) = (
+            creature.max_torpor(level.get()),
+            self.drain(creature, level.get()),
+        );
         input.present.validate(creature, max_torpor)?;
         let first_method = creature.method(input.method)?;
         let no_plan = match creature.rules {
             Rules::Own => Some(Note::OwnMethod(creature.note.clone())),
             _ => creature.foods.is_empty().then_some(Note::DietUnknown),
         };
-        let plans = if no_plan.is_some() { Vec::new() } else { self.plans(creature, level, input, first_method)? };
+        let plans = if no_plan.is_some() {
+            Vec::new()
+        } else {
+            self.plans(creature, level, input, first_method)?
+        };
 
         let mut notes: Vec<Note> = no_plan.iter().cloned().collect();
-        notes.extend(creature.note.clone().filter(|_| creature.rules != Rules::Own).map(Note::Unusual));
+        notes.extend(
+            creature
+                .note
+                .clone()
+                .filter(|_| creature.rules != Rules::Own)
+                .map(Note::Unusual),
+        );
         notes.extend(self.feeding_notes(creature, &plans, input));
         if first_method == Method::Knockout {
             notes.extend(self.drain_notes(creature, level));
         } else if input.present != Present::default() {
-            notes
-                .push(Note::Unusual("It is fed awake, so its present torpor and food don't come into the plan".into()));
+            notes.push(Note::Unusual(
+                "It is fed awake, so its present torpor and food don't come into the plan".into(),
+            ));
         }
-        let no_wake = drain.map_or(Some(Note::DrainUnknown), |d| (d.per_second == 0.0).then_some(Note::NeverWakes));
-        let reasons: Vec<String> = no_plan.iter().chain(&no_wake).map(Note::to_string).collect();
+        let no_wake = drain.map_or(Some(Note::DrainUnknown), |d| {
+            (d.per_second == 0.0).then_some(Note::NeverWakes)
+        });
+        let reasons: Vec<String> = no_plan
+            .iter()
+            .chain(&no_wake)
+            .map(Note::to_string)
+            .collect();
         let torpor = input.present.torpor.map_or(max_torpor, Amount::get);
         Ok(Tame {
             creature: creature.name.clone(),
             level,
             game: self.game,
             rates: self.rates,
-            affinity_needed: (creature.rules != Rules::Own).then(|| creature.affinity_needed(level)),
+            affinity_needed: (creature.rules != Rules::Own)
+                .then(|| creature.affinity_needed(level)),
             max_torpor,
             torpor_drain: drain.map(|drain| drain.per_second),
             wake_seconds: drain.and_then(|drain| drain.seconds_to_lose(torpor)),
             wake_range: drain.and_then(|drain| drain.range_to_lose(torpor)),
             dose_interval: drain.and_then(|drain| narcotics::intervals(drain.fastest())),
-            top_up: input.present.torpor.map(|torpor| narcotics::top_up(max_torpor - torpor.get())),
+            top_up: input
+                .present
+                .torpor
+                .map(|torpor| narcotics::top_up(max_torpor - torpor.get())),
             plans,
             reason: (!reasons.is_empty()).then(|| reasons.join(" ")),
             notes,
         })
     }
 
-    fn plans(&self, creature: &Creature, level: Level, input: &TameInput, first: Method) -> Result<Vec<Plan>> {
-        let alone = |food: &Food| vec![Portion { food: food.name.clone(), count: None }];
+    fn plans(
+        &self,
+        creature: &Creature,
+        level: Level,
+        input: &TameInput,
+        first: Method,
+    ) -> Result<Vec<Plan>> {
+        let alone = |food: &Food| {
+            vec![Portion {
+                food: food.name.clone(),
+                count: None,
+            }]
+        };
         let menus: Vec<Vec<Portion>> = match (input.meal.is_empty(), input.all_foods) {
             (false, _) => vec![input.meal.clone()],
             (true, true) => creature.foods.iter().map(alone).collect(),
             (true, false) => creature.everyday_foods().map(alone).collect(),
         };
-        let other = creature.methods().find(|&method| method != first && input.method.is_none());
+        let other = creature
+            .methods()
+            .find(|&method| method != first && input.method.is_none());
         let mut plans = Vec::new();
         for method in [Some(first), other].into_iter().flatten() {
             for menu in &menus {
@@ -126,7 +163,10 @@ impl Calculator<'_> {
             }
         }
         plans.sort_by(|a, b| {
-            let quicker = a.seconds.unwrap_or_default().total_cmp(&b.seconds.unwrap_or_default());
+            let quicker = a
+                .seconds
+                .unwrap_or_default()
+                .total_cmp(&b.seconds.unwrap_or_default());
             (a.method != first)
                 .cmp(&(b.method != first))
                 .then(b.effectiveness.total_cmp(&a.effectiveness))
@@ -136,22 +176,52 @@ impl Calculator<'_> {
     }
 
     fn feeding_notes(&self, creature: &Creature, plans: &[Plan], input: &TameInput) -> Vec<Note> {
-        let Some(first) = plans.first() else { return Vec::new() };
-        let mut notes: Vec<Note> = first.reason.iter().filter(|note| **note != Note::DrainUnknown).cloned().collect();
+        let Some(first) = plans.first() else {
+            return Vec::new();
+        };
+        let mut notes: Vec<Note> = first
+            .reason
+            .iter()
+            .filter(|note| **note != Note::DrainUnknown)
+            .cloned()
+            .collect();
         notes.extend(self.figure_note(FigureKind::FoodRate, &creature.name, creature.food_rate));
-        notes.extend(self.figure_note(FigureKind::Ineffectiveness, &creature.name, Some(creature.ineffectiveness)));
-        let planned = |food: &&Food| plans.iter().flat_map(|plan| &plan.foods).any(|eaten| eaten.name == food.name);
+        notes.extend(self.figure_note(
+            FigureKind::Ineffectiveness,
+            &creature.name,
+            Some(creature.ineffectiveness),
+        ));
+        let planned = |food: &&Food| {
+            plans
+                .iter()
+                .flat_map(|plan| &plan.foods)
+                .any(|eaten| eaten.name == food.name)
+        };
         for food in creature.foods.iter().filter(planned) {
-            notes.extend(self.figure_note(FigureKind::FoodValue, food.family(), Some(food.food_value)));
-            notes.extend(food.unconfirmed.then(|| Note::Unconfirmed(format!("the figures for {}", food.name))));
-            let stack = || Note::Unusual(format!("It eats {} {} at each feed", food.stack, food.name));
+            notes.extend(self.figure_note(
+                FigureKind::FoodValue,
+                food.family(),
+                Some(food.food_value),
+            ));
+            notes.extend(
+                food.unconfirmed
+                    .then(|| Note::Unconfirmed(format!("the figures for {}", food.name))),
+            );
+            let stack =
+                || Note::Unusual(format!("It eats {} {} at each feed", food.stack, food.name));
             notes.extend((food.stack > 1).then(stack));
         }
-        if self.rates.passive_interval.get() != 1.0 && plans.iter().any(|plan| plan.method == Method::Passive) {
-            notes.push(Note::Unconfirmed("that the server's passive interval multiplies each wait".into()));
+        if self.rates.passive_interval.get() != 1.0
+            && plans.iter().any(|plan| plan.method == Method::Passive)
+        {
+            notes.push(Note::Unconfirmed(
+                "that the server's passive interval multiplies each wait".into(),
+            ));
         }
-        notes
-            .extend((input.present.food.is_some() && input.present.max_food.is_none()).then_some(Note::MaxFoodAssumed));
+        notes.extend(
+            (input.present.food.is_some() && input.present.max_food.is_none())
+                .then_some(Note::MaxFoodAssumed),
+        );
         notes.dedup();
         notes
     }

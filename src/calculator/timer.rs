@@ -60,19 +60,36 @@ impl ObservedDrain {
 impl Calculator<'_> {
     /// Follows a creature's torpor from its maximum, through events given in seconds from the start.
     /// Doses queue, pause the drain while they act, and can't raise torpor past its maximum.
-    pub fn timer(&self, creature: &Creature, level: Level, events: &[(Amount, Event)]) -> Result<Timeline> {
+    pub fn timer(
+        &self,
+        creature: &Creature,
+        level: Level,
+        events: &[(Amount, Event)],
+    ) -> Result<Timeline> {
         let max_torpor = creature.max_torpor(level.get());
         for (_, event) in events {
             if let Event::Reading(torpor) = event {
-                Present { torpor: Some(*torpor), ..Present::default() }.validate(creature, max_torpor)?;
+                Present {
+                    torpor: Some(*torpor),
+                    ..Present::default()
+                }
+                .validate(creature, max_torpor)?;
             }
         }
-        let no_drain = || Error::new("there can be no timer", Note::DrainUnknown.to_string().trim_end_matches('.'));
+        let no_drain = || {
+            Error::new(
+                "there can be no timer",
+                Note::DrainUnknown.to_string().trim_end_matches('.'),
+            )
+        };
         let drain = self.drain(creature, level.get()).ok_or_else(no_drain)?;
         let mut events = events.to_vec();
         events.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
         let follow = |drain| Sleeper::new(max_torpor, drain).follow(&events);
-        Ok(Timeline { earliest_wake_seconds: follow(drain.fastest()).wake_seconds, ..follow(drain.per_second) })
+        Ok(Timeline {
+            earliest_wake_seconds: follow(drain.fastest()).wake_seconds,
+            ..follow(drain.per_second)
+        })
     }
 }
 
@@ -99,8 +116,14 @@ impl Sleeper {
             earliest_wake_seconds: None,
             observed: None,
         };
-        let mut sleeper =
-            Self { drain, now: 0.0, torpor: max_torpor, queue: VecDeque::new(), since_reading: None, timeline };
+        let mut sleeper = Self {
+            drain,
+            now: 0.0,
+            torpor: max_torpor,
+            queue: VecDeque::new(),
+            since_reading: None,
+            timeline,
+        };
         sleeper.read(max_torpor);
         sleeper
     }
@@ -113,25 +136,40 @@ impl Sleeper {
                 Event::Doses(_, 0) => {}
                 Event::Doses(..) if self.torpor <= 0.0 => self.since_reading = None,
                 Event::Doses(narcotic, count) => {
-                    let ends = self.queue.back().map_or(self.now, |last| last.0) + f64::from(count) * narcotic.seconds;
-                    self.queue.push_back((ends, narcotic.torpor / narcotic.seconds));
+                    let ends = self.queue.back().map_or(self.now, |last| last.0)
+                        + f64::from(count) * narcotic.seconds;
+                    self.queue
+                        .push_back((ends, narcotic.torpor / narcotic.seconds));
                     self.timeline.dosed_until = ends + PAUSE_AFTER_DOSES;
                 }
             }
         }
         self.advance_to(self.timeline.dosed_until);
-        self.timeline.wake_seconds = (self.drain > 0.0).then(|| self.now + self.torpor / self.drain);
-        self.timeline
-            .points
-            .extend(self.timeline.wake_seconds.filter(|_| self.torpor > 0.0).map(|seconds| (seconds, 0.0)));
+        self.timeline.wake_seconds =
+            (self.drain > 0.0).then(|| self.now + self.torpor / self.drain);
+        self.timeline.points.extend(
+            self.timeline
+                .wake_seconds
+                .filter(|_| self.torpor > 0.0)
+                .map(|seconds| (seconds, 0.0)),
+        );
         self.timeline.points.dedup();
         self.timeline
     }
 
     fn read(&mut self, torpor: f64) {
-        let account = self.since_reading.map(|account| ObservedDrain { end: torpor, ..account });
-        self.timeline.observed = account.filter(|account| account.seconds >= 1.0 && account.per_second() > 0.0);
-        self.since_reading = Some(ObservedDrain { start: torpor, end: torpor, added: 0.0, seconds: 0.0 });
+        let account = self.since_reading.map(|account| ObservedDrain {
+            end: torpor,
+            ..account
+        });
+        self.timeline.observed =
+            account.filter(|account| account.seconds >= 1.0 && account.per_second() > 0.0);
+        self.since_reading = Some(ObservedDrain {
+            start: torpor,
+            end: torpor,
+            added: 0.0,
+            seconds: 0.0,
+        });
         self.step_to(self.now, torpor.min(self.timeline.max_torpor));
     }
 
@@ -143,16 +181,25 @@ impl Sleeper {
                 self.step_to(self.now + (max - self.torpor) / rise, max);
                 self.since_reading = None;
             }
-            self.since_reading.iter_mut().for_each(|account| account.added += added);
+            self.since_reading
+                .iter_mut()
+                .for_each(|account| account.added += added);
             self.step_to(until, max.min(self.torpor + added));
             self.queue.retain(|batch| batch.0 > until);
         }
-        self.step_to(self.timeline.dosed_until.min(seconds).max(self.now), self.torpor);
+        self.step_to(
+            self.timeline.dosed_until.min(seconds).max(self.now),
+            self.torpor,
+        );
         let draining = (seconds - self.now).max(0.0);
         if self.torpor > 0.0 && self.torpor < self.drain * draining {
-            self.timeline.points.push((self.now + self.torpor / self.drain, 0.0));
+            self.timeline
+                .points
+                .push((self.now + self.torpor / self.drain, 0.0));
         }
-        self.since_reading.iter_mut().for_each(|account| account.seconds += draining);
+        self.since_reading
+            .iter_mut()
+            .for_each(|account| account.seconds += draining);
         self.step_to(self.now + draining, self.torpor - self.drain * draining);
     }
 

@@ -79,7 +79,10 @@ impl Measure {
 
     /// Whether its readings are whole numbers.
     pub fn is_whole(self) -> bool {
-        matches!(self, Self::Count | Self::BonusLevels | Self::Narcotics | Self::Hits)
+        matches!(
+            self,
+            Self::Count | Self::BonusLevels | Self::Narcotics | Self::Hits
+        )
     }
 }
 
@@ -102,7 +105,8 @@ impl Comparison<'_> {
     /// What errors are relative to: the reading, but at least 1 for things that are counted.
     #[inline]
     pub(super) fn scale(&self) -> f64 {
-        self.observed.max(if self.quantity.is_whole() { 1.0 } else { 1e-6 })
+        self.observed
+            .max(if self.quantity.is_whole() { 1.0 } else { 1e-6 })
     }
 
     /// The prediction's error as a share of the reading.
@@ -113,7 +117,8 @@ impl Comparison<'_> {
 
     /// Whether the reading lies further from the prediction than its own noise allows.
     pub fn is_off(&self) -> bool {
-        self.predicted.is_some_and(|predicted| (predicted - self.observed).abs() > self.allowance)
+        self.predicted
+            .is_some_and(|predicted| (predicted - self.observed).abs() > self.allowance)
     }
 }
 
@@ -137,17 +142,27 @@ impl FittedRows {
             };
             rows.batches.par_iter().map(own).sum::<Wrapping<u64>>().0
         };
-        let matches =
-            |origin: &Origin| !support.digest.is_empty() && fingerprint_text(digest(*origin)) == support.digest;
-        let listed = support.fingerprints.split_whitespace().map(str::to_owned).collect();
-        Self { all_of: [Origin::Player, Origin::Save].into_iter().find(matches), listed }
+        let matches = |origin: &Origin| {
+            !support.digest.is_empty() && fingerprint_text(digest(*origin)) == support.digest
+        };
+        let listed = support
+            .fingerprints
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect();
+        Self {
+            all_of: [Origin::Player, Origin::Save].into_iter().find(matches),
+            listed,
+        }
     }
 
     #[inline]
     fn holds<T>(&self, row: &Row<T>) -> bool {
         match self.all_of {
             Some(origin) => origin == row.origin,
-            None => !self.listed.is_empty() && self.listed.contains(&fingerprint_text(row.fingerprint)),
+            None => {
+                !self.listed.is_empty() && self.listed.contains(&fingerprint_text(row.fingerprint))
+            }
         }
     }
 }
@@ -170,12 +185,28 @@ impl<'a> Comparer<'a> {
                 FittedRows::new(&all.feeding, game, &curves.effectiveness.support),
             ]
         });
-        Self { all, current, published: Constants::published(), fitted }
+        Self {
+            all,
+            current,
+            published: Constants::published(),
+            fitted,
+        }
     }
 
     fn batches_by_kind(&self) -> [usize; 4] {
-        let Measurements { torpor, hunger, feeding, knockout, .. } = self.all;
-        [torpor.batches.len(), hunger.batches.len(), feeding.batches.len(), knockout.batches.len()]
+        let Measurements {
+            torpor,
+            hunger,
+            feeding,
+            knockout,
+            ..
+        } = self.all;
+        [
+            torpor.batches.len(),
+            hunger.batches.len(),
+            feeding.batches.len(),
+            knockout.batches.len(),
+        ]
     }
 
     pub fn batches(&self) -> usize {
@@ -187,14 +218,25 @@ impl<'a> Comparer<'a> {
         let (all, [torpor, hunger, feeding, _]) = (self.all, self.batches_by_kind());
         if let Some(rows) = all.torpor.batches.get(batch) {
             let drain = |calculator: Calculator, row: &Row<Fall>| {
-                Some(calculator.drain(row.creature, row.reading.level)?.per_second)
+                Some(
+                    calculator
+                        .drain(row.creature, row.reading.level)?
+                        .per_second,
+                )
             };
             self.falls(rows, &all.torpor, Measure::Drain, drain, take);
         } else if let Some(rows) = all.hunger.batches.get(batch - torpor) {
-            self.falls(rows, &all.hunger, Measure::Hunger, |calculator, row| calculator.hunger(row.creature), take);
+            self.falls(
+                rows,
+                &all.hunger,
+                Measure::Hunger,
+                |calculator, row| calculator.hunger(row.creature),
+                take,
+            );
         } else if let Some(rows) = all.feeding.batches.get(batch - torpor - hunger) {
             let cut = sample_cut(&all.feeding);
-            rows.iter().for_each(|row| self.feeding(row, cut, &mut take));
+            rows.iter()
+                .for_each(|row| self.feeding(row, cut, &mut take));
         } else if let Some(rows) = all.knockout.batches.get(batch - torpor - hunger - feeding) {
             let cut = sample_cut(&all.knockout);
             rows.iter().for_each(|row| take(self.knockout(row, cut)));
@@ -250,20 +292,40 @@ impl<'a> Comparer<'a> {
         /// Standard deviations of generous noise that an honest reading stays within.
         const DEVIATIONS: f64 = 3.0;
         let cut = sample_cut(of_kind);
-        let mut known: FxHashMap<(*const Creature, u64, u64), [Option<f64>; 2]> = FxHashMap::default();
+        let mut known: FxHashMap<(*const Creature, u64, u64), [Option<f64>; 2]> =
+            FxHashMap::default();
         for row in rows {
-            let Fall { level, per_second, multiplier, .. } = row.reading;
+            let Fall {
+                level,
+                per_second,
+                multiplier,
+                ..
+            } = row.reading;
             let predictions = *known
-                .entry((ptr::from_ref(row.creature), level.to_bits(), multiplier.get().to_bits()))
+                .entry((
+                    ptr::from_ref(row.creature),
+                    level.to_bits(),
+                    multiplier.get().to_bits(),
+                ))
                 .or_insert_with(|| {
                     [self.current, &self.published].map(|constants| {
                         let mut calculator = Calculator::new(row.game, constants);
-                        (calculator.rates.torpor_drain, calculator.rates.food_drain) = (multiplier, multiplier);
+                        (calculator.rates.torpor_drain, calculator.rates.food_drain) =
+                            (multiplier, multiplier);
                         predict(calculator, row)
                     })
                 });
-            let sizes = [GENEROUS_STOPWATCH[0], if row.origin == Origin::Save { 1e-5 } else { 0.003 }];
-            let noise = fall_noise(&row.reading, row.origin, row.reading.official_rate()).variance(sizes).sqrt();
+            let sizes = [
+                GENEROUS_STOPWATCH[0],
+                if row.origin == Origin::Save {
+                    1e-5
+                } else {
+                    0.003
+                },
+            ];
+            let noise = fall_noise(&row.reading, row.origin, row.reading.official_rate())
+                .variance(sizes)
+                .sqrt();
             take(self.comparison(
                 row,
                 level,
@@ -275,23 +337,59 @@ impl<'a> Comparer<'a> {
     }
 
     fn feeding(&self, row: &'a Row<'a, Feeding>, cut: u64, take: &mut impl FnMut(Comparison<'a>)) {
-        let [current, published] =
-            [self.current, &self.published].map(|constants| predict_feeding(row, &row.calculator(constants)));
+        let [current, published] = [self.current, &self.published]
+            .map(|constants| predict_feeding(row, &row.calculator(constants)));
         for (at, observation) in observe_feeding(row).into_iter().enumerate() {
             if let Some(observation) = observation {
-                take(self.comparison(row, row.reading.level.get(), cut, observation, [current[at], published[at]]));
+                take(self.comparison(
+                    row,
+                    row.reading.level.get(),
+                    cut,
+                    observation,
+                    [current[at], published[at]],
+                ));
             }
         }
     }
 
     fn knockout(&self, row: &'a Row<'a, Hits>, cut: u64) -> Comparison<'a> {
-        let Hits { level, weapon, hits, weapon_damage, melee_damage, ref zone, interval, rates } = row.reading;
-        let input = KnockoutInput { weapon: Some(weapon), weapon_damage, melee_damage, zone: zone.clone(), interval };
+        let Hits {
+            level,
+            weapon,
+            hits,
+            weapon_damage,
+            melee_damage,
+            ref zone,
+            interval,
+            rates,
+        } = row.reading;
+        let input = KnockoutInput {
+            weapon: Some(weapon),
+            weapon_damage,
+            melee_damage,
+            zone: zone.clone(),
+            interval,
+        };
         let predictions = [self.current, &self.published].map(|constants| {
-            let calculator = Calculator { game: row.game, constants, rates };
-            Some(calculator.hits(row.creature, level, weapon, &input).ok()?.hits? as f64)
+            let calculator = Calculator {
+                game: row.game,
+                constants,
+                rates,
+            };
+            Some(
+                calculator
+                    .hits(row.creature, level, weapon, &input)
+                    .ok()?
+                    .hits? as f64,
+            )
         });
-        self.comparison(row, level.get(), cut, (Measure::Hits, hits.into(), 1.0), predictions)
+        self.comparison(
+            row,
+            level.get(),
+            cut,
+            (Measure::Hits, hits.into(), 1.0),
+            predictions,
+        )
     }
 }
 
@@ -303,22 +401,47 @@ pub(super) fn sample_cut<T>(rows: &Rows<T>) -> u64 {
 /// What a feeding row shows: each quantity, its reading and that reading's allowance.
 pub(super) fn observe_feeding(row: &Row<Feeding>) -> [Option<(Measure, f64, f64)>; 5] {
     let reading = &row.reading;
-    let rounding = if row.origin == Origin::Save { 1e-4 } else { Creature::DISPLAY_STEP };
+    let rounding = if row.origin == Origin::Save {
+        1e-4
+    } else {
+        Creature::DISPLAY_STEP
+    };
     [
         Some((Measure::Effectiveness, reading.effectiveness, rounding)),
-        reading.count().filter(|_| reading.finished).map(|count| (Measure::Count, count as f64, 0.0)),
-        reading.bonus_levels.map(|levels| (Measure::BonusLevels, levels.into(), 0.0)),
-        reading.seconds.map(|seconds| (Measure::Time, seconds, 30_f64.min(0.05 * seconds))),
-        reading.narcotics.map(|doses| (Measure::Narcotics, doses.into(), 1.0)),
+        reading
+            .count()
+            .filter(|_| reading.finished)
+            .map(|count| (Measure::Count, count as f64, 0.0)),
+        reading
+            .bonus_levels
+            .map(|levels| (Measure::BonusLevels, levels.into(), 0.0)),
+        reading
+            .seconds
+            .map(|seconds| (Measure::Time, seconds, 30_f64.min(0.05 * seconds))),
+        reading
+            .narcotics
+            .map(|doses| (Measure::Narcotics, doses.into(), 1.0)),
     ]
 }
 
 /// The calculator's answers for a feeding row, in the order of [`observe_feeding`].
 pub(super) fn predict_feeding(row: &Row<Feeding>, calculator: &Calculator) -> [Option<f64>; 5] {
     let mut meal = row.meal(calculator);
-    let plan = calculator.plan(row.creature, row.reading.level, &meal, row.reading.method, Present::default());
+    let plan = calculator.plan(
+        row.creature,
+        row.reading.level,
+        &meal,
+        row.reading.method,
+        Present::default(),
+    );
     meal.stop_when_tame();
     let needed = meal.items() + plan.shortfall.map_or(0, |shortfall| shortfall.count);
     let narcotics = plan.narcotics.map(|doses| doses.narcotic() as f64);
-    [Some(plan.effectiveness), Some(needed as f64), Some(plan.bonus_levels.into()), plan.seconds, narcotics]
+    [
+        Some(plan.effectiveness),
+        Some(needed as f64),
+        Some(plan.bonus_levels.into()),
+        plan.seconds,
+        narcotics,
+    ]
 }

@@ -65,7 +65,8 @@ impl<'a> Comparisons<'a> {
     pub fn iter(&self) -> impl Iterator<Item = Comparison<'a>> {
         (0..self.0.batches()).flat_map(|batch| {
             let mut comparisons = Vec::new();
-            self.0.compare_batch(batch, |comparison| comparisons.push(comparison));
+            self.0
+                .compare_batch(batch, |comparison| comparisons.push(comparison));
             comparisons
         })
     }
@@ -85,9 +86,14 @@ pub fn check<'a>(measurements: &'a Measurements<'a>, constants: &'a Constants) -
         comparer.compare_batch(batch, |comparison| tallies.add(comparison));
         tallies
     };
-    let batches: Vec<Tallies> = (0..comparer.batches()).into_par_iter().map(tally_batch).collect();
+    let batches: Vec<Tallies> = (0..comparer.batches())
+        .into_par_iter()
+        .map(tally_batch)
+        .collect();
     let mut tallies = batches.into_iter().fold(Tallies::default(), Tallies::merge);
-    tallies.sample.sort_by_key(|comparison| (comparison.fingerprint, comparison.quantity));
+    tallies
+        .sample
+        .sort_by_key(|comparison| (comparison.fingerprint, comparison.quantity));
 
     let summary = tallies.summary();
     let mut fitted = Vec::new();
@@ -95,10 +101,16 @@ pub fn check<'a>(measurements: &'a Measurements<'a>, constants: &'a Constants) -
         let curves = constants.of(game);
         let supports = [
             (Quantity::Torpor, Measure::Drain, &curves.torpor.support),
-            (Quantity::Effectiveness, Measure::Effectiveness, &curves.effectiveness.support),
+            (
+                Quantity::Effectiveness,
+                Measure::Effectiveness,
+                &curves.effectiveness.support,
+            ),
         ];
         for (quantity, measure, support) in supports {
-            let whole = summary.iter().find(|row| (row.game, row.quantity, &row.group) == (game, measure, &Group::All));
+            let whole = summary
+                .iter()
+                .find(|row| (row.game, row.quantity, &row.group) == (game, measure, &Group::All));
             let rows = whole.map_or(0, |row| row.fitted_rows);
             fitted.extend((rows > 0).then_some(FittedOn {
                 game,
@@ -125,6 +137,8 @@ impl Check<'_> {
     /// or any one row's error beyond its own noise, whichever is larger.
     pub fn largest_error(&self) -> f64 {
         let wholes = self.summary.iter().filter(|row| row.group == Group::All);
-        wholes.filter_map(|row| Some(row.current?.rmse_percent)).fold(100.0 * self.largest_excess, f64::max)
+        wholes
+            .filter_map(|row| Some(row.current?.rmse_percent))
+            .fold(100.0 * self.largest_excess, f64::max)
     }
 }

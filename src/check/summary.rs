@@ -71,7 +71,11 @@ impl Tally {
     fn add(&mut self, other: Self) {
         self.rows += other.rows;
         self.fitted += other.fitted;
-        self.sums.as_flattened_mut().iter_mut().zip(other.sums.as_flattened()).for_each(|(sum, term)| *sum += term);
+        self.sums
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.sums.as_flattened())
+            .for_each(|(sum, term)| *sum += term);
     }
 }
 
@@ -88,16 +92,41 @@ impl<'a> Tallies<'a> {
     #[inline]
     pub fn add(&mut self, comparison: Comparison<'a>) {
         let per_unit = comparison.scale().recip();
-        let terms = |predicted: Option<f64>| match predicted.map(|predicted| predicted - comparison.observed) {
-            Some(error) => [1.0, error, error * error, error * per_unit, (error * per_unit).powi(2)],
+        let terms = |predicted: Option<f64>| match predicted
+            .map(|predicted| predicted - comparison.observed)
+        {
+            Some(error) => [
+                1.0,
+                error,
+                error * error,
+                error * per_unit,
+                (error * per_unit).powi(2),
+            ],
             None => [0.0; 5],
         };
         let sums = [terms(comparison.predicted), terms(comparison.published)];
-        let band = BANDS.iter().filter(|&&highest| comparison.level > f64::from(highest)).count();
-        let group = self.groups.entry((comparison.game, comparison.quantity, comparison.creature, band)).or_default();
-        group.add(Tally { rows: 1, fitted: comparison.fitted.into(), sums });
+        let band = BANDS
+            .iter()
+            .filter(|&&highest| comparison.level > f64::from(highest))
+            .count();
+        let group = self
+            .groups
+            .entry((
+                comparison.game,
+                comparison.quantity,
+                comparison.creature,
+                band,
+            ))
+            .or_default();
+        group.add(Tally {
+            rows: 1,
+            fitted: comparison.fitted.into(),
+            sums,
+        });
         if comparison.is_off() {
-            self.largest_excess = self.largest_excess.max(sums[0][3].abs() - comparison.allowance * per_unit);
+            self.largest_excess = self
+                .largest_excess
+                .max(sums[0][3].abs() - comparison.allowance * per_unit);
             self.rank(comparison);
         }
         if comparison.sampled {
@@ -108,7 +137,10 @@ impl<'a> Tallies<'a> {
     fn rank(&mut self, comparison: Comparison<'a>) {
         let size = |comparison: &Comparison| comparison.error().unwrap_or_default().abs();
         let worst = &mut self.worst[comparison.quantity as usize];
-        let place = worst.iter().take_while(|other| size(other) >= size(&comparison)).count();
+        let place = worst
+            .iter()
+            .take_while(|other| size(other) >= size(&comparison))
+            .count();
         if place < WORST_ROWS {
             worst.insert(place, comparison);
             worst.truncate(WORST_ROWS);
@@ -116,8 +148,15 @@ impl<'a> Tallies<'a> {
     }
 
     pub fn merge(mut self, other: Self) -> Self {
-        other.groups.into_iter().for_each(|(key, tally)| self.groups.entry(key).or_default().add(tally));
-        other.worst.into_iter().flatten().for_each(|comparison| self.rank(comparison));
+        other
+            .groups
+            .into_iter()
+            .for_each(|(key, tally)| self.groups.entry(key).or_default().add(tally));
+        other
+            .worst
+            .into_iter()
+            .flatten()
+            .for_each(|comparison| self.rank(comparison));
         self.sample.extend(other.sample);
         self.largest_excess = self.largest_excess.max(other.largest_excess);
         self
@@ -125,11 +164,18 @@ impl<'a> Tallies<'a> {
 
     pub fn summary(&self) -> Vec<Summary> {
         let mut totals: BTreeMap<(Game, Measure, Group), Tally> = BTreeMap::new();
-        for ((game, quantity, creature, band), tally) in self.groups.iter().collect::<BTreeMap<_, _>>() {
-            let levels =
-                Group::Levels(band.checked_sub(1).map_or(1, |below| BANDS[below] + 1), BANDS.get(*band).copied());
+        for ((game, quantity, creature, band), tally) in
+            self.groups.iter().collect::<BTreeMap<_, _>>()
+        {
+            let levels = Group::Levels(
+                band.checked_sub(1).map_or(1, |below| BANDS[below] + 1),
+                BANDS.get(*band).copied(),
+            );
             for group in [Group::All, Group::Creature((*creature).to_owned()), levels] {
-                totals.entry((*game, *quantity, group)).or_default().add(*tally);
+                totals
+                    .entry((*game, *quantity, group))
+                    .or_default()
+                    .add(*tally);
             }
         }
         let errors = |[count, sum, squares, relative_sum, relative_squares]: [f64; 5]| {
@@ -142,7 +188,15 @@ impl<'a> Tallies<'a> {
         };
         let summary = |((game, quantity, group), tally): ((Game, Measure, Group), Tally)| {
             let [current, published] = tally.sums.map(errors);
-            Summary { game, quantity, group, rows: tally.rows, fitted_rows: tally.fitted, current, published }
+            Summary {
+                game,
+                quantity,
+                group,
+                rows: tally.rows,
+                fitted_rows: tally.fitted,
+                current,
+                published,
+            }
         };
         totals.into_iter().map(summary).collect()
     }

@@ -20,7 +20,12 @@ macro_rules! examples {
 #[command(name = "tamefit", version, after_help = examples!("tame rex 150", "init", "fit", "serve"))]
 pub struct Arguments {
     /// The workspace, if not the current folder
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Everywhere")]
+    #[arg(
+        short = 'C',
+        global = true,
+        value_name = "DIR",
+        help_heading = "Everywhere"
+    )]
     pub workspace: Option<PathBuf>,
     /// Answer in JSON
     #[arg(long, global = true, help_heading = "Everywhere")]

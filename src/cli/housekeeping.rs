@@ -15,12 +15,20 @@ pub fn init(folder: PathBuf, output: Output) -> Result<()> {
     let (_, added) = Workspace::init(folder)?;
     let sentence = match added.is_empty() {
         true => "This is a workspace already, and nothing was changed.".to_owned(),
-        false => format!("Added {}. Next: `tamefit fit`, or `tamefit suggest`.", names::list(&added, "and")),
+        false => format!(
+            "Added {}. Next: `tamefit fit`, or `tamefit suggest`.",
+            names::list(&added, "and")
+        ),
     };
     output.say(&json!({"added": added}), &sentence)
 }
 
-pub fn creatures(workspace: &Workspace, query: &str, game: Option<Game>, output: Output) -> Result<()> {
+pub fn creatures(
+    workspace: &Workspace,
+    query: &str,
+    game: Option<Game>,
+    output: Output,
+) -> Result<()> {
     let catalog = workspace.catalog(game.or(workspace.remembered()?.game).unwrap_or_default())?;
     let found = catalog.search(query);
     let document = match (catalog.find(query), &found[..]) {
@@ -38,14 +46,32 @@ pub fn creatures(workspace: &Workspace, query: &str, game: Option<Game>, output:
         described["foods"] = json!(creature.foods);
         described
     };
-    let described: Vec<_> = found.iter().filter(|_| output.json).map(with_foods).collect();
-    output.show(&json!({"game": catalog.game(), "creatures": described}), &document)
+    let described: Vec<_> = found
+        .iter()
+        .filter(|_| output.json)
+        .map(with_foods)
+        .collect();
+    output.show(
+        &json!({"game": catalog.game(), "creatures": described}),
+        &document,
+    )
 }
 
-pub fn import(workspace: &Workspace, files: &[PathBuf], game: Option<Game>, output: Output) -> Result<()> {
+pub fn import(
+    workspace: &Workspace,
+    files: &[PathBuf],
+    game: Option<Game>,
+    output: Output,
+) -> Result<()> {
     const MOST_NAMED: usize = 12;
     let (imports, mut document) = (workspace.import(files, game)?, Document::default());
-    let names_in = |import: &Import| import.creatures.iter().map(|creature| creature.name.clone()).collect::<Vec<_>>();
+    let names_in = |import: &Import| {
+        import
+            .creatures
+            .iter()
+            .map(|creature| creature.name.clone())
+            .collect::<Vec<_>>()
+    };
     for import in &imports {
         let what = match import.creatures.len() {
             0 => counted(import.diets.len(), "diet"),
@@ -54,7 +80,9 @@ pub fn import(workspace: &Workspace, files: &[PathBuf], game: Option<Game>, outp
         };
         document.paragraph(format!("Imported into {}: {what}.", import.game));
     }
-    let from_mod = imports.iter().any(|import| import.source.starts_with("mod"));
+    let from_mod = imports
+        .iter()
+        .any(|import| import.source.starts_with("mod"));
     document.notes(
         from_mod.then_some(
             "A mod's value file holds no diets. Give its creatures theirs in custom.toml: see docs/files.md.",
@@ -63,11 +91,23 @@ pub fn import(workspace: &Workspace, files: &[PathBuf], game: Option<Game>, outp
     let described = imports
         .iter()
         .map(|i| json!({"game": i.game, "source": i.source, "creatures": names_in(i), "diets": i.diets.len()}));
-    output.show(&json!({"imports": described.collect::<Vec<_>>()}), &document)
+    output.show(
+        &json!({"imports": described.collect::<Vec<_>>()}),
+        &document,
+    )
 }
 
-pub fn remember(workspace: &Workspace, given: Settings, forget: bool, output: Output) -> Result<()> {
-    let settings = if forget { given } else { given.or(workspace.remembered()?) };
+pub fn remember(
+    workspace: &Workspace,
+    given: Settings,
+    forget: bool,
+    output: Output,
+) -> Result<()> {
+    let settings = if forget {
+        given
+    } else {
+        given.or(workspace.remembered()?)
+    };
     if forget || given != Settings::default() {
         workspace.remember(settings)?;
     }

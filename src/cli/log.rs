@@ -38,7 +38,10 @@ struct ColumnFlags(BTreeMap<Column, String>);
 
 fn flagged_columns() -> impl Iterator<Item = Column> {
     let given_otherwise = [Column::Game, Column::Creature, Column::Level, Column::Id];
-    Column::ALL.iter().copied().filter(move |column| !given_otherwise.contains(column) && !column.is_server_rate())
+    Column::ALL
+        .iter()
+        .copied()
+        .filter(move |column| !given_otherwise.contains(column) && !column.is_server_rate())
 }
 
 fn flag(column: Column) -> String {
@@ -54,7 +57,9 @@ impl Args for ColumnFlags {
                 .value_name("VALUE")
                 .help_heading("Columns");
             match column {
-                Column::Finished | Column::Elixir => argument.num_args(0..=1).default_missing_value("yes"),
+                Column::Finished | Column::Elixir => {
+                    argument.num_args(0..=1).default_missing_value("yes")
+                }
                 Column::Note | Column::Source | Column::Run => argument.allow_hyphen_values(true),
                 Column::Food => argument.action(ArgAction::Append),
                 _ => argument,
@@ -70,7 +75,14 @@ impl Args for ColumnFlags {
 impl FromArgMatches for ColumnFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let cell = |column: Column| {
-            Some((column, matches.get_many::<String>(column.name())?.cloned().collect::<Vec<_>>().join(" + ")))
+            Some((
+                column,
+                matches
+                    .get_many::<String>(column.name())?
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join(" + "),
+            ))
         };
         Ok(Self(flagged_columns().filter_map(cell).collect()))
     }
@@ -85,9 +97,15 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
         let undone = workspace.log().undo(None)?;
         let file = workspace.name_of(&undone.file);
         let sentence = format!("Took back line {} of {file}: {}", undone.line, undone.row);
-        return output.say(&json!({"file": file, "line": undone.line, "row": undone.row}), &sentence);
+        return output.say(
+            &json!({"file": file, "line": undone.line, "row": undone.row}),
+            &sentence,
+        );
     }
-    let (settings, interactive) = (arguments.server.settings()?.or(workspace.remembered()?), io::stdin().is_terminal());
+    let (settings, interactive) = (
+        arguments.server.settings()?.or(workspace.remembered()?),
+        io::stdin().is_terminal(),
+    );
     let kind = match arguments.kind {
         Some(kind) => kind,
         None if interactive => ask_until("Kind (torpor, feeding, hunger or knockout)", str::parse)?,
@@ -98,9 +116,20 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
             ));
         }
     };
-    let mut entry = Entry { kind, cells: arguments.cells.0 };
-    entry.cells.extend(arguments.creature.map(|creature| (Column::Creature, creature)));
-    entry.cells.extend(arguments.level.map(|level| (Column::Level, level.to_string())));
+    let mut entry = Entry {
+        kind,
+        cells: arguments.cells.0,
+    };
+    entry.cells.extend(
+        arguments
+            .creature
+            .map(|creature| (Column::Creature, creature)),
+    );
+    entry.cells.extend(
+        arguments
+            .level
+            .map(|level| (Column::Level, level.to_string())),
+    );
     let save = |entry: Entry| output.answer(&request::log(workspace, entry, settings, None)?);
     let missing = entry.missing();
     if missing.is_empty() {
@@ -108,7 +137,11 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
     }
     if !interactive {
         let named = |&column: &Column| {
-            if column <= Column::Level { format!("the {column}") } else { format!("--{}", flag(column)) }
+            if column <= Column::Level {
+                format!("the {column}")
+            } else {
+                format!("--{}", flag(column))
+            }
         };
         let missing = names::list(&missing.iter().map(named).collect::<Vec<_>>(), "and");
         return Err(Error::new(
@@ -119,40 +152,79 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
 
     // What was typed already is checked before the player spends any time.
     let catalog = workspace.catalog(settings.game.unwrap_or_default())?;
-    entry.cells.get(&Column::Creature).map(|typed| catalog.find(typed)).transpose()?;
-    let timed =
-        matches!(kind, Kind::Torpor | Kind::Hunger) && kind.readings()[0].iter().all(|column| missing.contains(column));
-    for column in missing.into_iter().filter(|column| !timed || *column <= Column::Level) {
-        let typed =
-            ask_until(column.help(), |typed| entry.check_cell(column, typed, &catalog).map(|()| typed.to_owned()))?;
+    entry
+        .cells
+        .get(&Column::Creature)
+        .map(|typed| catalog.find(typed))
+        .transpose()?;
+    let timed = matches!(kind, Kind::Torpor | Kind::Hunger)
+        && kind.readings()[0]
+            .iter()
+            .all(|column| missing.contains(column));
+    for column in missing
+        .into_iter()
+        .filter(|column| !timed || *column <= Column::Level)
+    {
+        let typed = ask_until(column.help(), |typed| {
+            entry
+                .check_cell(column, typed, &catalog)
+                .map(|()| typed.to_owned())
+        })?;
         entry.cells.insert(column, typed);
     }
     if kind == Kind::Feeding && !entry.cells.contains_key(&Column::Count) {
-        let check =
-            |typed: &str| if typed.is_empty() { Ok(()) } else { entry.check_cell(Column::Count, typed, &catalog) };
-        let count = ask_until(Column::Count.help(), |typed| check(typed).map(|()| typed.to_owned()))?;
+        let check = |typed: &str| {
+            if typed.is_empty() {
+                Ok(())
+            } else {
+                entry.check_cell(Column::Count, typed, &catalog)
+            }
+        };
+        let count = ask_until(Column::Count.help(), |typed| {
+            check(typed).map(|()| typed.to_owned())
+        })?;
         if !count.is_empty() && !entry.cells.contains_key(&Column::Finished) {
             let unfinished = ask("Did the last of them end the tame? [Y/n]")
                 .is_some_and(|typed| typed.to_lowercase().starts_with('n'));
-            entry.cells.insert(Column::Finished, if unfinished { "no" } else { "yes" }.to_owned());
+            entry.cells.insert(
+                Column::Finished,
+                if unfinished { "no" } else { "yes" }.to_owned(),
+            );
         }
         entry.cells.insert(Column::Count, count);
     }
-    if timed { Stopwatch { workspace, settings, output, catalog: &catalog }.run(entry) } else { save(entry) }
+    if timed {
+        Stopwatch {
+            workspace,
+            settings,
+            output,
+            catalog: &catalog,
+        }
+        .run(entry)
+    } else {
+        save(entry)
+    }
 }
 
 /// The next line typed; `None` at the end of input.
 pub fn ask(question: &str) -> Option<String> {
     let _ = write!(io::stderr(), "{question}: ");
     let mut line = String::new();
-    io::stdin().read_line(&mut line).is_ok_and(|read| read > 0).then(|| line.trim().to_owned())
+    io::stdin()
+        .read_line(&mut line)
+        .is_ok_and(|read| read > 0)
+        .then(|| line.trim().to_owned())
 }
 
 /// Asks until `accept` does.
 pub fn ask_until<T>(question: &str, accept: impl Fn(&str) -> Result<T>) -> Result<T> {
     loop {
-        let typed = ask(question)
-            .ok_or_else(|| Error::new("the input ended before the row was whole", "That row wasn't logged"))?;
+        let typed = ask(question).ok_or_else(|| {
+            Error::new(
+                "the input ended before the row was whole",
+                "That row wasn't logged",
+            )
+        })?;
         match accept(&typed) {
             Ok(value) => return Ok(value),
             Err(error) => output::message(error.to_string()),

@@ -32,42 +32,74 @@ const BAD_INPUT: u8 = 2;
 pub fn run() -> ExitCode {
     // So that a negative rate gets our explanation, and isn't taken for a flag.
     let accept_negatives = |command: clap::Command| command.allow_negative_numbers(true);
-    let matches = Arguments::command().mut_subcommands(accept_negatives).get_matches();
+    let matches = Arguments::command()
+        .mut_subcommands(accept_negatives)
+        .get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match dispatch(arguments) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
-            error.problems.iter().for_each(|problem| output::message(format!("error: {problem}")));
+            error
+                .problems
+                .iter()
+                .for_each(|problem| output::message(format!("error: {problem}")));
             ExitCode::from(BAD_INPUT)
         }
     }
 }
 
-fn dispatch(Arguments { workspace, json, command }: Arguments) -> Result<Status> {
+fn dispatch(
+    Arguments {
+        workspace,
+        json,
+        command,
+    }: Arguments,
+) -> Result<Status> {
     let (root, output) = (workspace.unwrap_or_default(), Output { json });
     let workspace = || Workspace::open(&root);
     let calculate = |with: Calculation, question: &dyn Fn(&Session) -> Result<Answer>| {
-        output.answer(&question(&Session::open(&workspace()?, with.server.settings()?, with.constants.as_deref())?)?)
+        output.answer(&question(&Session::open(
+            &workspace()?,
+            with.server.settings()?,
+            with.constants.as_deref(),
+        )?)?)
     };
     match command {
-        Command::Fit { check: true, .. } => return evidence::constants_are_current(&workspace()?, output),
+        Command::Fit { check: true, .. } => {
+            return evidence::constants_are_current(&workspace()?, output);
+        }
         Command::Check(arguments) => return evidence::check(&workspace()?, &arguments, output),
         Command::Fit { files, .. } => evidence::fit(&workspace()?, &files, output),
         Command::Suggest { question, server } => {
             let (workspace, settings) = (workspace()?, server.settings()?);
-            output.answer(&output::with_progress("Fitting", || question.answer(&workspace, settings))?)
+            output.answer(&output::with_progress("Fitting", || {
+                question.answer(&workspace, settings)
+            })?)
         }
         Command::Log(arguments) => log::run(&workspace()?, arguments, output),
         Command::Tame { question, with } => calculate(with, &|session| question.answer(session)),
-        Command::Knockout { question, with } => calculate(with, &|session| question.answer(session)),
+        Command::Knockout { question, with } => {
+            calculate(with, &|session| question.answer(session))
+        }
         Command::Damage { question, with } => calculate(with, &|session| question.answer(session)),
-        Command::Init { folder } => housekeeping::init(root.join(folder.unwrap_or_default()), output),
-        Command::Creatures { query, game } => housekeeping::creatures(&workspace()?, &query.join(" "), game, output),
-        Command::Import { files, game } => housekeeping::import(&workspace()?, &files, game, output),
+        Command::Init { folder } => {
+            housekeeping::init(root.join(folder.unwrap_or_default()), output)
+        }
+        Command::Creatures { query, game } => {
+            housekeeping::creatures(&workspace()?, &query.join(" "), game, output)
+        }
+        Command::Import { files, game } => {
+            housekeeping::import(&workspace()?, &files, game, output)
+        }
         Command::Remember { server, forget } => {
             housekeeping::remember(&workspace()?, server.settings()?, forget, output)
         }
-        Command::Export { format, format_flag, game, constants } => {
+        Command::Export {
+            format,
+            format_flag,
+            game,
+            constants,
+        } => {
             let workspace = workspace()?;
             let game = game.or(workspace.remembered()?.game).unwrap_or_default();
             let format = format.or(format_flag).unwrap_or(report::ExportFormat::Json);
@@ -77,7 +109,11 @@ fn dispatch(Arguments { workspace, json, command }: Arguments) -> Result<Status>
                     "Leave it out, or use `tamefit export json`",
                 ));
             }
-            output::text(&report::export(&workspace.constants(constants.as_deref())?.0, game, format))
+            output::text(&report::export(
+                &workspace.constants(constants.as_deref())?.0,
+                game,
+                format,
+            ))
         }
         Command::Serve { port, lan } => web::serve(workspace()?, port, lan, output::text),
         Command::Completions { shell } => {

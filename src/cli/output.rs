@@ -21,7 +21,9 @@ impl Output {
     pub fn show(self, result: &impl Serialize, document: &Document) -> Result<()> {
         if self.json {
             return print(|out| {
-                serde_json::to_writer_pretty(&mut *out, result).map_err(io::Error::from).and_then(|()| writeln!(out))
+                serde_json::to_writer_pretty(&mut *out, result)
+                    .map_err(io::Error::from)
+                    .and_then(|()| writeln!(out))
             });
         }
         let on_terminal = io::stdout().is_terminal();
@@ -29,8 +31,11 @@ impl Output {
             || env::var_os("TERM").is_some_and(|term| term == "dumb");
         // Windows' old console shows escape codes as they are; its newer terminal announces itself.
         let capable = !cfg!(windows) || env::var_os("WT_SESSION").is_some();
-        let measured = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        let width = measured.or_else(|| env::var("COLUMNS").ok()?.parse().ok()).filter(|&width| width > 0);
+        let measured =
+            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+        let width = measured
+            .or_else(|| env::var("COLUMNS").ok()?.parse().ok())
+            .filter(|&width| width > 0);
         text(&document.to_text(width, on_terminal && capable && !plain))
     }
 
@@ -54,17 +59,25 @@ pub fn text(text: &str) -> Result<()> {
 fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write", "standard output", &error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("write", "standard output", &error))
+        }
         _ => Ok(()),
     }
 }
 
 pub fn message(message: impl AsRef<str>) {
-    let _ = writeln!(io::stderr(), "{}", message.as_ref().replace(char::is_control, " "));
+    let _ = writeln!(
+        io::stderr(),
+        "{}",
+        message.as_ref().replace(char::is_control, " ")
+    );
 }
 
 pub fn warnings(warnings: &[String]) {
-    warnings.iter().for_each(|warning| message(format!("warning: {warning}")));
+    warnings
+        .iter()
+        .for_each(|warning| message(format!("warning: {warning}")));
 }
 
 /// Does the work, with a spinner on a terminal once it has taken long enough to wonder about.

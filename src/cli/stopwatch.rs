@@ -30,18 +30,33 @@ struct Press {
 impl Stopwatch<'_> {
     /// Times laps of a torpor or hunger entry that has everything but its readings.
     pub fn run(&self, mut entry: Entry) -> Result<()> {
-        let &[start, end, seconds] = entry.kind.readings()[0] else { return Ok(()) };
+        let &[start, end, seconds] = entry.kind.readings()[0] else {
+            return Ok(());
+        };
         let with = |entry: &Entry, values: [&str; 3]| {
             let mut lap = entry.clone();
-            lap.cells.extend([start, end, seconds].into_iter().zip(values.map(str::to_owned)));
+            lap.cells.extend(
+                [start, end, seconds]
+                    .into_iter()
+                    .zip(values.map(str::to_owned)),
+            );
             lap
         };
         // A trial lap shows up a bad flag before the player has spent any time.
         with(&entry, ["0.2", "0.1", "1"]).stamped(self.settings, &self.workspace.catalogs()?)?;
         let session = format!("run-{}", jiff::Timestamp::now().as_millisecond());
-        entry.cells.entry(Column::Run).or_insert_with(|| session.clone());
-        let stat = if start == Column::TorporStart { "torpor" } else { "food" };
-        output::message(format!("Watch its {stat}. Note the number as you press Enter, and type it afterwards."));
+        entry
+            .cells
+            .entry(Column::Run)
+            .or_insert_with(|| session.clone());
+        let stat = if start == Column::TorporStart {
+            "torpor"
+        } else {
+            "food"
+        };
+        output::message(format!(
+            "Watch its {stat}. Note the number as you press Enter, and type it afterwards."
+        ));
 
         let mut presses: Vec<Press> = Vec::new();
         for number in 0.. {
@@ -57,11 +72,18 @@ impl Stopwatch<'_> {
                 (Some('r'), _) => presses.clear(),
                 (Some('u'), _) => {
                     if let Some(token) = presses.pop().and_then(|press| press.lap) {
-                        output::message(format!("Took back: {}", self.workspace.log().undo(Some(&token))?.row));
+                        output::message(format!(
+                            "Took back: {}",
+                            self.workspace.log().undo(Some(&token))?.row
+                        ));
                     }
                 }
                 (_, None) => {
-                    let check = |typed: &str| entry.check_cell(start, typed, self.catalog).map(|()| typed.to_owned());
+                    let check = |typed: &str| {
+                        entry
+                            .check_cell(start, typed, self.catalog)
+                            .map(|()| typed.to_owned())
+                    };
                     presses.push(Press {
                         at,
                         reading: ask_until(&format!("Its {stat} at that moment"), check)?,
@@ -69,17 +91,31 @@ impl Stopwatch<'_> {
                     });
                 }
                 (_, Some(last)) => {
-                    let (elapsed, token) =
-                        (format!("{:.2}", (at - last.at).as_secs_f64()), format!("{session}-{number}"));
+                    let (elapsed, token) = (
+                        format!("{:.2}", (at - last.at).as_secs_f64()),
+                        format!("{session}-{number}"),
+                    );
                     let save = |typed: &str| {
                         let lap = with(&entry, [&last.reading, typed, &elapsed]);
                         self.output
-                            .answer(&request::log(self.workspace, lap, self.settings, Some(&token))?)
+                            .answer(&request::log(
+                                self.workspace,
+                                lap,
+                                self.settings,
+                                Some(&token),
+                            )?)
                             .map(|()| typed.to_owned())
                     };
-                    let question = format!("Its {stat} after these {elapsed} s (nothing drops the lap)");
-                    let saved = ask_until(&question, |typed| (!typed.is_empty()).then(|| save(typed)).transpose())?;
-                    presses.extend(saved.map(|reading| Press { at, reading, lap: Some(token) }));
+                    let question =
+                        format!("Its {stat} after these {elapsed} s (nothing drops the lap)");
+                    let saved = ask_until(&question, |typed| {
+                        (!typed.is_empty()).then(|| save(typed)).transpose()
+                    })?;
+                    presses.extend(saved.map(|reading| Press {
+                        at,
+                        reading,
+                        lap: Some(token),
+                    }));
                 }
             }
         }

@@ -18,11 +18,17 @@ pub(super) struct Choice {
 
 impl<X: Measured> Study<'_, X> {
     pub fn choose(&self) -> Choice {
-        let untested =
-            |lack: String| Choice { model: 0, tested: false, reason: format!("{lack}, so published stays.") };
+        let untested = |lack: String| Choice {
+            model: 0,
+            tested: false,
+            reason: format!("{lack}, so published stays."),
+        };
         let readings = self.freedom();
         if self.sample.len() > 1 && readings > 0 && !self.has_spread() {
-            return untested(format!("The rows are all at one {0}, and a curve needs rows at another {0}", X::SPREAD));
+            return untested(format!(
+                "The rows are all at one {0}, and a curve needs rows at another {0}",
+                X::SPREAD
+            ));
         }
         if readings < FEWEST_READINGS {
             let have = if readings == 1 {
@@ -35,19 +41,27 @@ impl<X: Measured> Study<'_, X> {
             ));
         }
         let scores: Vec<f64> = self.fits.iter().map(score).collect();
-        let (top, size) = (scores[self.best()], |model: usize| X::FORMULAS[model].parameters.len());
-        let rival = (1..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or_default();
+        let (top, size) = (scores[self.best()], |model: usize| {
+            X::FORMULAS[model].parameters.len()
+        });
+        let rival = (1..scores.len())
+            .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+            .unwrap_or_default();
         if scores[rival] == f64::NEG_INFINITY {
             return untested("The rows don't determine any other model".to_owned());
         }
         let close = (1..scores.len()).filter(|&model| scores[model] >= top - NEAR_TIE);
-        let simplest =
-            close.min_by(|&a, &b| size(a).cmp(&size(b)).then(scores[b].total_cmp(&scores[a]))).unwrap_or(rival);
+        let simplest = close
+            .min_by(|&a, &b| size(a).cmp(&size(b)).then(scores[b].total_cmp(&scores[a])))
+            .unwrap_or(rival);
         let (name, lead) = (X::FORMULAS[simplest].name, scores[rival] - scores[0]);
         let (model, reason) = if lead <= CLEAR_LEAD {
             let name = X::FORMULAS[rival].name;
-            let standing =
-                if lead > 0.0 { format!("leads it by only {lead:.1}") } else { format!("trails it by {:.1}", -lead) };
+            let standing = if lead > 0.0 {
+                format!("leads it by only {lead:.1}")
+            } else {
+                format!("trails it by {:.1}", -lead)
+            };
             (
                 0,
                 format!(
@@ -56,9 +70,18 @@ impl<X: Measured> Study<'_, X> {
                 ),
             )
         } else if !self.tells_apart(&self.curve(simplest), &Curve::published()) {
-            (0, format!("published stays: {name} scores higher, but predicts the same to within 0.02%."))
+            (
+                0,
+                format!(
+                    "published stays: {name} scores higher, but predicts the same to within 0.02%."
+                ),
+            )
         } else {
-            let tie = if simplest == rival { "" } else { " It is the simplest of the models that nearly tie." };
+            let tie = if simplest == rival {
+                ""
+            } else {
+                " It is the simplest of the models that nearly tie."
+            };
             let lead = scores[simplest] - scores[0];
             (
                 simplest,
@@ -68,19 +91,26 @@ impl<X: Measured> Study<'_, X> {
                 ),
             )
         };
-        Choice { model, tested: true, reason }
+        Choice {
+            model,
+            tested: true,
+            reason,
+        }
     }
 
     /// Whether the readings that bear on the curve lie at two places or more.
     pub fn has_spread(&self) -> bool {
         let readings = &self.readings;
         self.spread(|subject| !self.free[subject]) > 1
-            || (0..readings.len()).any(|free| self.free[free] && readings[free] > 1 && self.spread(|s| s == free) > 1)
+            || (0..readings.len())
+                .any(|free| self.free[free] && readings[free] > 1 && self.spread(|s| s == free) > 1)
     }
 
     /// A model's fitted curve; the published one if it has none.
     pub fn curve(&self, model: usize) -> Curve<X> {
-        self.fits[model].as_ref().map_or(Curve::published(), |fit| Candidate::free(&X::FORMULAS[model]).fitted(fit))
+        self.fits[model].as_ref().map_or(Curve::published(), |fit| {
+            Candidate::free(&X::FORMULAS[model]).fitted(fit)
+        })
     }
 
     /// Whether two curves differ anywhere among the readings by enough to matter to a player.

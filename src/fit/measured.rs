@@ -4,7 +4,9 @@ use std::array;
 
 use nalgebra::Vector3;
 
-use crate::model::{Curve, Dual, Expression, Formula, Intake, MAX_PARAMETERS, Predictor, Serving, Size};
+use crate::model::{
+    Curve, Dual, Expression, Formula, Intake, MAX_PARAMETERS, Predictor, Serving, Size,
+};
 use crate::solver::{Average, Tangent};
 
 type Parameters = [Dual; MAX_PARAMETERS];
@@ -70,7 +72,14 @@ impl Measured for Intake {
 
     fn at_abscissa(x: f64) -> Self {
         const FEEDS: u64 = 30;
-        Self { ineffectiveness: x.into(), servings: [Serving { affinity: FEEDS as f64, feeds: FEEDS }].into() }
+        Self {
+            ineffectiveness: x.into(),
+            servings: [Serving {
+                affinity: FEEDS as f64,
+                feeds: FEEDS,
+            }]
+            .into(),
+        }
     }
 
     fn position(&self) -> f64 {
@@ -78,7 +87,10 @@ impl Measured for Intake {
     }
 
     fn predict(&self, formula: &Formula<Self>, parameters: Parameters, offset: Dual) -> Dual {
-        let intake = Self { ineffectiveness: self.ineffectiveness * offset.exp(), servings: self.servings.clone() };
+        let intake = Self {
+            ineffectiveness: self.ineffectiveness * offset.exp(),
+            servings: self.servings.clone(),
+        };
         100.0 * (formula.evaluate)(&intake, parameters)
     }
 
@@ -133,42 +145,81 @@ pub(super) struct Candidate<X: 'static> {
 
 impl<X: Measured> Candidate<X> {
     pub fn free(formula: &'static Formula<X>) -> Self {
-        let starts: Vec<f64> = formula.parameters.iter().map(|parameter| parameter.start).collect();
-        Self { curve: Curve::exact(formula, &starts), varies: true }
+        let starts: Vec<f64> = formula
+            .parameters
+            .iter()
+            .map(|parameter| parameter.start)
+            .collect();
+        Self {
+            curve: Curve::exact(formula, &starts),
+            varies: true,
+        }
     }
 
     pub fn held(curve: Curve<X>) -> Self {
-        Self { curve, varies: false }
+        Self {
+            curve,
+            varies: false,
+        }
     }
 
     /// The unknowns' first values.
     pub fn start(&self) -> Vec<f64> {
         let varied = self.curve.formula.parameters.iter().filter(|_| self.varies);
-        varied.map(|parameter| if parameter.positive { parameter.start.ln() } else { parameter.start }).collect()
+        varied
+            .map(|parameter| {
+                if parameter.positive {
+                    parameter.start.ln()
+                } else {
+                    parameter.start
+                }
+            })
+            .collect()
     }
 
     /// The parameters, as functions of the unknowns.
     pub fn parameters(&self, unknowns: &[f64]) -> Parameters {
-        array::from_fn(|slot| match unknowns.get(slot).map(|&unknown| Dual::variable(unknown, slot)) {
-            Some(unknown) if self.curve.formula.parameters[slot].positive => unknown.exp(),
-            Some(unknown) => unknown,
-            None => self.curve.values[slot].into(),
+        array::from_fn(|slot| {
+            match unknowns
+                .get(slot)
+                .map(|&unknown| Dual::variable(unknown, slot))
+            {
+                Some(unknown) if self.curve.formula.parameters[slot].positive => unknown.exp(),
+                Some(unknown) => unknown,
+                None => self.curve.values[slot].into(),
+            }
         })
     }
 
     pub fn tangent(&self, x: &X, unknowns: &[f64], offset: f64) -> Tangent {
         let offset = Dual::variable(offset, MAX_PARAMETERS);
-        let Dual { value, slopes: [a, b, c, lever] } = x.predict(self.curve.formula, self.parameters(unknowns), offset);
-        Tangent { value, slopes: Vector3::new(a, b, c), lever }
+        let Dual {
+            value,
+            slopes: [a, b, c, lever],
+        } = x.predict(self.curve.formula, self.parameters(unknowns), offset);
+        Tangent {
+            value,
+            slopes: Vector3::new(a, b, c),
+            lever,
+        }
     }
 
     /// The curve that a fit found, rounded so that platforms agree on its digits.
     pub fn fitted(&self, average: &Average) -> Curve<X> {
         let parameters = self.parameters(&average.state.parameters);
         let stretch = |slot: usize| parameters[slot].slopes[slot];
-        let cell = |row, column| significant(average.covariance[(row, column)] * stretch(row) * stretch(column), 9);
+        let cell = |row, column| {
+            significant(
+                average.covariance[(row, column)] * stretch(row) * stretch(column),
+                9,
+            )
+        };
         let covariance = array::from_fn(|row| array::from_fn(|column| cell(row, column)));
-        Curve { values: parameters.map(|parameter| significant(parameter.value, 10)), covariance, ..self.curve }
+        Curve {
+            values: parameters.map(|parameter| significant(parameter.value, 10)),
+            covariance,
+            ..self.curve
+        }
     }
 }
 

@@ -45,9 +45,16 @@ use crate::model::{Constants, Figure, GameConstants};
 /// # Ok::<(), tamefit::Error>(())
 /// ```
 pub fn fit(measurements: &Measurements) -> Outcome {
-    let mut outcome =
-        Outcome { fits: Vec::new(), figures: Vec::new(), set_aside: Vec::new(), constants: Constants::default() };
-    let games: Vec<_> = Game::ALL.par_iter().map(|&game| fit_game(game, measurements)).collect();
+    let mut outcome = Outcome {
+        fits: Vec::new(),
+        figures: Vec::new(),
+        set_aside: Vec::new(),
+        constants: Constants::default(),
+    };
+    let games: Vec<_> = Game::ALL
+        .par_iter()
+        .map(|&game| fit_game(game, measurements))
+        .collect();
     for (game, (constants, part)) in Game::ALL.into_iter().zip(games) {
         *outcome.constants.of_mut(game) = constants;
         outcome.fits.extend(part.fits);
@@ -66,16 +73,35 @@ struct Findings {
 
 fn fit_game(game: Game, all: &Measurements) -> (GameConstants, Findings) {
     let origins = [Origin::Save, Origin::Player];
-    let torpor = quantity::fit(game, Quantity::Torpor, origins.map(|origin| rows::torpor(all, game, origin)), all);
+    let torpor = quantity::fit(
+        game,
+        Quantity::Torpor,
+        origins.map(|origin| rows::torpor(all, game, origin)),
+        all,
+    );
     let feeding = origins.map(|origin| rows::effectiveness(all, game, origin));
     let effectiveness = quantity::fit(game, Quantity::Effectiveness, feeding, all);
 
     let (hunger, mut set_aside) = figures::steady(game, rows::hunger(all, game), all);
-    let with_hunger = Constants { figures: hunger.clone(), ..Constants::default() };
-    let (food_values, more_set_aside) = figures::steady(game, rows::food_values(all, game, &with_hunger), all);
+    let with_hunger = Constants {
+        figures: hunger.clone(),
+        ..Constants::default()
+    };
+    let (food_values, more_set_aside) =
+        figures::steady(game, rows::food_values(all, game, &with_hunger), all);
     set_aside.extend(more_set_aside);
 
     let figures = [torpor.figures, effectiveness.figures, hunger, food_values].concat();
-    let constants = GameConstants { torpor: torpor.adopted, effectiveness: effectiveness.adopted };
-    (constants, Findings { fits: [torpor.summary, effectiveness.summary], figures, set_aside })
+    let constants = GameConstants {
+        torpor: torpor.adopted,
+        effectiveness: effectiveness.adopted,
+    };
+    (
+        constants,
+        Findings {
+            fits: [torpor.summary, effectiveness.summary],
+            figures,
+            set_aside,
+        },
+    )
 }

@@ -114,12 +114,18 @@ pub struct SetAside {
 impl Outcome {
     /// The fit of one quantity in one game.
     pub fn of(&self, game: Game, quantity: Quantity) -> &QuantityFit {
-        self.fits.iter().find(|fit| fit.game == game && fit.quantity == quantity).expect("every pair is fitted")
+        self.fits
+            .iter()
+            .find(|fit| fit.game == game && fit.quantity == quantity)
+            .expect("every pair is fitted")
     }
 
     /// Every row that was set aside.
     pub fn slips(&self) -> impl Iterator<Item = &SetAside> {
-        self.fits.iter().flat_map(|fit| &fit.set_aside).chain(&self.set_aside)
+        self.fits
+            .iter()
+            .flat_map(|fit| &fit.set_aside)
+            .chain(&self.set_aside)
     }
 }
 
@@ -162,12 +168,23 @@ impl QuantityFit {
 impl ModelFit {
     pub(super) fn unfitted<X>(formula: &Formula<X>, reason: String) -> Self {
         let (name, formula, reason) = (formula.name, formula.expression.to_string(), Some(reason));
-        Self { name, formula, rmse: None, cv_rmse: None, score: None, parameters: BTreeMap::new(), reason }
+        Self {
+            name,
+            formula,
+            rmse: None,
+            cv_rmse: None,
+            score: None,
+            parameters: BTreeMap::new(),
+            reason,
+        }
     }
 }
 
 impl Noise {
     pub(super) fn of([reaction_seconds, lag]: Sizes) -> Self {
-        Self { reaction_seconds: significant(reaction_seconds, 3), lag: significant(lag, 3) }
+        Self {
+            reaction_seconds: significant(reaction_seconds, 3),
+            lag: significant(lag, 3),
+        }
     }
 }

@@ -43,14 +43,29 @@ impl Picture {
         curves: &[(usize, Curve<X>)],
         adopted: &Curve<X>,
     ) -> Self {
-        let abscissas: Vec<f64> = (0..=STEPS).map(|step| low * (high / low).powf(step as f64 / STEPS as f64)).collect();
-        let places: Vec<X> = abscissas.iter().map(|&abscissa| X::at_abscissa(abscissa)).collect();
-        let values = |curve: &Curve<X>| places.iter().map(|x| X::plain_result(curve.at(x))).collect();
-        let band =
-            places.iter().map(|x| adopted.interval(x)).map(|(low, high)| (X::plain_result(low), X::plain_result(high)));
+        let abscissas: Vec<f64> = (0..=STEPS)
+            .map(|step| low * (high / low).powf(step as f64 / STEPS as f64))
+            .collect();
+        let places: Vec<X> = abscissas
+            .iter()
+            .map(|&abscissa| X::at_abscissa(abscissa))
+            .collect();
+        let values = |curve: &Curve<X>| {
+            places
+                .iter()
+                .map(|x| X::plain_result(curve.at(x)))
+                .collect()
+        };
+        let band = places
+            .iter()
+            .map(|x| adopted.interval(x))
+            .map(|(low, high)| (X::plain_result(low), X::plain_result(high)));
         Self {
             marks,
-            curves: curves.iter().map(|(index, curve)| (*index, curve.formula.name, values(curve))).collect(),
+            curves: curves
+                .iter()
+                .map(|(index, curve)| (*index, curve.formula.name, values(curve)))
+                .collect(),
             band: band.collect(),
             adopted: values(adopted),
             abscissas,
@@ -61,23 +76,39 @@ impl Picture {
 impl<X: Measured> Study<'_, X> {
     /// Some of the readings, each relative to its creature's figure in `fit`.
     pub(super) fn marks(&self, fit: &Fit, adopted: &Curve<X>) -> Vec<Mark> {
-        let (Ok(fit), Ok(best)) = (fit, &self.fits[self.best()]) else { return Vec::new() };
+        let (Ok(fit), Ok(best)) = (fit, &self.fits[self.best()]) else {
+            return Vec::new();
+        };
         // A curve that misses the readings would blame their noise.
-        let (sizes, adopted) = ([0, 1].map(|axis| fit.sizes[axis].min(best.sizes[axis])), Candidate::held(*adopted));
-        let marks = self.sample.some_readings(MOST_MARKS).into_iter().map(|reading| {
-            let point = reading.point as usize;
-            let (x, offset) = (&self.sample.points[point].x, fit.state.offsets[self.sample.subject_of[point]]);
-            let reach = crate::model::Z_95 * reading.noise_at(self.yardstick.marks[point].pace).variance(sizes).sqrt();
-            let plain = |value: f64| X::plain(value) / X::unit(offset);
-            Mark {
-                x: x.abscissa(offset),
-                y: plain(reading.value),
-                bar: (plain(reading.value - reach), plain(reading.value + reach)),
-                expected: plain(adopted.tangent(x, &[], offset).value),
-                origin: self.sample.origin,
-                set_aside: reading.set_aside,
-            }
-        });
+        let (sizes, adopted) = (
+            [0, 1].map(|axis| fit.sizes[axis].min(best.sizes[axis])),
+            Candidate::held(*adopted),
+        );
+        let marks = self
+            .sample
+            .some_readings(MOST_MARKS)
+            .into_iter()
+            .map(|reading| {
+                let point = reading.point as usize;
+                let (x, offset) = (
+                    &self.sample.points[point].x,
+                    fit.state.offsets[self.sample.subject_of[point]],
+                );
+                let reach = crate::model::Z_95
+                    * reading
+                        .noise_at(self.yardstick.marks[point].pace)
+                        .variance(sizes)
+                        .sqrt();
+                let plain = |value: f64| X::plain(value) / X::unit(offset);
+                Mark {
+                    x: x.abscissa(offset),
+                    y: plain(reading.value),
+                    bar: (plain(reading.value - reach), plain(reading.value + reach)),
+                    expected: plain(adopted.tangent(x, &[], offset).value),
+                    origin: self.sample.origin,
+                    set_aside: reading.set_aside,
+                }
+            });
         marks.collect()
     }
 }

@@ -21,7 +21,11 @@ pub(crate) const GENEROUS_STOPWATCH: Sizes = [0.4, 0.02];
 pub(super) static STOPWATCH: NoiseModel = NoiseModel {
     priors: [
         SizePrior::new(0.1..0.4, 0.02..4.0),
-        SizePrior { usual: 4e-3..0.03, limits: 1e-4..0.5, chance_of_less: 0.4 },
+        SizePrior {
+            usual: 4e-3..0.03,
+            limits: 1e-4..0.5,
+            chance_of_less: 0.4,
+        },
     ],
     generous: GENEROUS_STOPWATCH,
     slack: 0.0,
@@ -55,7 +59,11 @@ static SAVED_PERCENT: NoiseModel = NoiseModel {
 };
 
 fn rate_noise(origin: Origin) -> &'static NoiseModel {
-    if origin == Origin::Save { &SAVED_RATE } else { &STOPWATCH }
+    if origin == Origin::Save {
+        &SAVED_RATE
+    } else {
+        &STOPWATCH
+    }
 }
 
 /// The noise in the logarithm of a rate that is truly `official_rate`.
@@ -66,20 +74,40 @@ pub(crate) fn fall_noise(fall: &Fall, origin: Origin, official_rate: f64) -> Noi
         Origin::Save => (SINGLE_PRECISION.powi(2), f64::INFINITY),
         Origin::Player if fall.drop > 0.0 => {
             let drop = f64::from(fall.drop);
-            (2.0 * ROUNDING * (Creature::DISPLAY_STEP / drop).powi(2), drop / per_second)
+            (
+                2.0 * ROUNDING * (Creature::DISPLAY_STEP / drop).powi(2),
+                drop / per_second,
+            )
         }
         Origin::Player => {
-            let is_multiple = |step: &f64| (fall.per_second / step - (fall.per_second / step).round()).abs() < 1e-6;
-            let step = [1e-2, 1e-3, 1e-4].into_iter().find(is_multiple).unwrap_or(0.0);
-            (ROUNDING * (step / fall.per_second).powi(2), READY_RATE_SECONDS * fall.per_second / per_second)
+            let is_multiple = |step: &f64| {
+                (fall.per_second / step - (fall.per_second / step).round()).abs() < 1e-6
+            };
+            let step = [1e-2, 1e-3, 1e-4]
+                .into_iter()
+                .find(is_multiple)
+                .unwrap_or(0.0);
+            (
+                ROUNDING * (step / fall.per_second).powi(2),
+                READY_RATE_SECONDS * fall.per_second / per_second,
+            )
         }
     };
-    NoiseShape { floor: floor as f32, exposure: (2.0 / (seconds * seconds)) as f32 }
+    NoiseShape {
+        floor: floor as f32,
+        exposure: (2.0 / (seconds * seconds)) as f32,
+    }
 }
 
 #[inline]
 fn fall<'a>(row: &Row<'a, Fall>, game_data: Option<f64>) -> Observed<'a> {
-    let (subject, fall) = (Subject { name: &row.creature.name, game_data }, &row.reading);
+    let (subject, fall) = (
+        Subject {
+            name: &row.creature.name,
+            game_data,
+        },
+        &row.reading,
+    );
     Observed {
         subject,
         place: fall.level.to_bits(),
@@ -93,8 +121,13 @@ pub(super) fn torpor<'a>(all: &Measurements<'a>, game: Game, origin: Origin) -> 
     Sample::gather(
         &all.torpor,
         (origin, FigureKind::TorporRate, rate_noise(origin)),
-        |row| (row.game == game && row.origin == origin).then(|| fall(row, row.creature.torpor_rate)),
-        |row| Point { x: Size::new(row.reading.level, row.creature.torpor_gain), level: row.reading.level },
+        |row| {
+            (row.game == game && row.origin == origin).then(|| fall(row, row.creature.torpor_rate))
+        },
+        |row| Point {
+            x: Size::new(row.reading.level, row.creature.torpor_gain),
+            level: row.reading.level,
+        },
     )
 }
 
@@ -103,26 +136,43 @@ pub(super) fn hunger<'a>(all: &Measurements<'a>, game: Game) -> Sample<'a, Stead
         &all.hunger,
         (Origin::Player, FigureKind::FoodRate, &STOPWATCH),
         |row| (row.game == game).then(|| fall(row, row.creature.food_rate)),
-        |row| Point { x: Steady, level: row.reading.level },
+        |row| Point {
+            x: Steady,
+            level: row.reading.level,
+        },
     )
 }
 
 impl<'a> Row<'a, Feeding> {
     /// The calculator for this row's game and server.
     pub(crate) fn calculator<'c>(&self, constants: &'c Constants) -> Calculator<'c> {
-        Calculator { game: self.game, constants, rates: self.reading.rates }
+        Calculator {
+            game: self.game,
+            constants,
+            rates: self.reading.rates,
+        }
     }
 
     /// What the creature ate, with the calculator filling in a count that wasn't noted.
     pub(crate) fn meal(&self, calculator: &Calculator) -> Meal<'a> {
-        let Feeding { level, meal, method, elixir, .. } = &self.reading;
+        let Feeding {
+            level,
+            meal,
+            method,
+            elixir,
+            ..
+        } = &self.reading;
         calculator
             .meal(self.creature, *level, meal, *method, *elixir)
             .expect("a row's meal was checked when it was read")
     }
 }
 
-pub(super) fn effectiveness<'a>(all: &Measurements<'a>, game: Game, origin: Origin) -> Sample<'a, Intake> {
+pub(super) fn effectiveness<'a>(
+    all: &Measurements<'a>,
+    game: Game,
+    origin: Origin,
+) -> Sample<'a, Intake> {
     let published = Constants::published();
     let (noise, floor) = match origin {
         Origin::Save => (&SAVED_PERCENT, (100.0 * SINGLE_PRECISION).powi(2)),
@@ -130,28 +180,46 @@ pub(super) fn effectiveness<'a>(all: &Measurements<'a>, game: Game, origin: Orig
     };
     let observe = |row: &Row<'a, Feeding>| {
         let wanted = row.game == game && row.origin == origin && row.creature.ineffectiveness > 0.0;
-        let meal = wanted.then(|| row.meal(&row.calculator(&published))).filter(|meal| meal.feeds() > 0)?;
+        let meal = wanted
+            .then(|| row.meal(&row.calculator(&published)))
+            .filter(|meal| meal.feeds() > 0)?;
         let level = row.reading.level.get().to_bits();
         Some(Observed {
-            subject: Subject { name: &row.creature.name, game_data: Some(row.creature.ineffectiveness) },
-            place: meal
-                .courses
-                .iter()
-                .fold(level, |hash, course| mix(mix(hash, course.affinity.to_bits()), course.feeds)),
+            subject: Subject {
+                name: &row.creature.name,
+                game_data: Some(row.creature.ineffectiveness),
+            },
+            place: meal.courses.iter().fold(level, |hash, course| {
+                mix(mix(hash, course.affinity.to_bits()), course.feeds)
+            }),
             value: row.reading.effectiveness,
-            noise: NoiseShape { floor: floor as f32, exposure: 0.0 },
+            noise: NoiseShape {
+                floor: floor as f32,
+                exposure: 0.0,
+            },
             span: (0.0, 0.0),
         })
     };
     let point = |row: &Row<Feeding>| Point {
-        x: row.meal(&row.calculator(&published)).intake(row.creature.ineffectiveness),
+        x: row
+            .meal(&row.calculator(&published))
+            .intake(row.creature.ineffectiveness),
         level: row.reading.level.get(),
     };
-    Sample::gather(&all.feeding, (origin, FigureKind::Ineffectiveness, noise), observe, point)
+    Sample::gather(
+        &all.feeding,
+        (origin, FigureKind::Ineffectiveness, noise),
+        observe,
+        point,
+    )
 }
 
 /// Timed knock-out tames on one food: the time for each item, at the creature's hunger, is the item's food value.
-pub(super) fn food_values<'a>(all: &Measurements<'a>, game: Game, constants: &Constants) -> Sample<'a, Steady> {
+pub(super) fn food_values<'a>(
+    all: &Measurements<'a>,
+    game: Game,
+    constants: &Constants,
+) -> Sample<'a, Steady> {
     /// Tames are timed less sharply than laps: to the minute, as often as not.
     const CLOCK_ERROR_SECONDS: f64 = 10.0;
     let observe = |row: &Row<'a, Feeding>| {
@@ -159,16 +227,32 @@ pub(super) fn food_values<'a>(all: &Measurements<'a>, game: Game, constants: &Co
         let seconds = row.reading.seconds.filter(|_| row.game == game && paced)?;
         let calculator = row.calculator(constants);
         let (meal, hunger) = (row.meal(&calculator), calculator.hunger(row.creature)?);
-        let [course] = &meal.courses[..] else { return None };
+        let [course] = &meal.courses[..] else {
+            return None;
+        };
         let expected = course.food.food_value * course.feeds as f64 / hunger;
         (expected > 0.0).then(|| Observed {
-            subject: Subject { name: course.food.family(), game_data: Some(course.food.food_value) },
+            subject: Subject {
+                name: course.food.family(),
+                game_data: Some(course.food.food_value),
+            },
             place: course.food.food_value.to_bits(),
             value: (seconds / expected).ln(),
-            noise: NoiseShape { floor: (CLOCK_ERROR_SECONDS / expected).powi(2) as f32, exposure: 0.0 },
+            noise: NoiseShape {
+                floor: (CLOCK_ERROR_SECONDS / expected).powi(2) as f32,
+                exposure: 0.0,
+            },
             span: (0.0, 0.0),
         })
     };
-    let point = |_: &Row<Feeding>| Point { x: Steady, level: 1.0 };
-    Sample::gather(&all.feeding, (Origin::Player, FigureKind::FoodValue, &STOPWATCH), observe, point)
+    let point = |_: &Row<Feeding>| Point {
+        x: Steady,
+        level: 1.0,
+    };
+    Sample::gather(
+        &all.feeding,
+        (Origin::Player, FigureKind::FoodValue, &STOPWATCH),
+        observe,
+        point,
+    )
 }

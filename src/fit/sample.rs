@@ -110,7 +110,10 @@ impl Reading {
     /// A timed row's length is taken from that and its drop, so that a mistyped time earns no weight.
     #[inline]
     pub fn noise_at(&self, pace: f32) -> NoiseShape {
-        NoiseShape { floor: self.noise.floor, exposure: self.noise.exposure * pace }
+        NoiseShape {
+            floor: self.noise.floor,
+            exposure: self.noise.exposure * pace,
+        }
     }
 }
 
@@ -135,43 +138,99 @@ impl<'a, X: Measured> Sample<'a, X> {
         point: impl Fn(&Row<'a, T>) -> Point<X> + Sync,
     ) -> Self {
         let read = |rows: &'r Vec<Row<'a, T>>| {
-            let (mut batch, mut numbers, mut found) = (Batch::default(), FxHashMap::default(), Vec::new());
+            let (mut batch, mut numbers, mut found) =
+                (Batch::default(), FxHashMap::default(), Vec::new());
             for (row, observed) in rows.iter().filter_map(|row| Some((row, observe(row)?))) {
-                let Observed { subject, place, value, noise, span: (start, drop) } = observed;
-                let point = *numbers.entry((subject.name.as_ptr(), place)).or_insert_with(|| {
-                    found.push(((subject.name, subject.nominal().to_bits(), place), subject, row));
-                    found.len() as u32 - 1
-                });
+                let Observed {
+                    subject,
+                    place,
+                    value,
+                    noise,
+                    span: (start, drop),
+                } = observed;
+                let point = *numbers
+                    .entry((subject.name.as_ptr(), place))
+                    .or_insert_with(|| {
+                        found.push((
+                            (subject.name, subject.nominal().to_bits(), place),
+                            subject,
+                            row,
+                        ));
+                        found.len() as u32 - 1
+                    });
                 let lap = row.run().map_or(u32::MAX, |run| {
                     batch.laps.push(Lap { run, start, drop });
                     batch.laps.len() as u32 - 1
                 });
-                let Row { fingerprint, line, file, .. } = *row;
-                batch.readings.reserve_exact(if batch.readings.is_empty() { rows.len() } else { 0 });
-                batch.readings.push(Reading { value, fingerprint, noise, point, lap, line, file, set_aside: false });
+                let Row {
+                    fingerprint,
+                    line,
+                    file,
+                    ..
+                } = *row;
+                batch.readings.reserve_exact(if batch.readings.is_empty() {
+                    rows.len()
+                } else {
+                    0
+                });
+                batch.readings.push(Reading {
+                    value,
+                    fingerprint,
+                    noise,
+                    point,
+                    lap,
+                    line,
+                    file,
+                    set_aside: false,
+                });
             }
             (batch, found)
         };
-        let (mut batches, found): (Vec<Batch>, Vec<Vec<_>>) = rows.batches.par_iter().map(read).unzip();
+        let (mut batches, found): (Vec<Batch>, Vec<Vec<_>>) =
+            rows.batches.par_iter().map(read).unzip();
 
-        let mut distinct: Vec<_> =
-            found.iter().flatten().map(|point| (point.0, point)).collect::<FxHashMap<_, _>>().into_iter().collect();
+        let mut distinct: Vec<_> = found
+            .iter()
+            .flatten()
+            .map(|point| (point.0, point))
+            .collect::<FxHashMap<_, _>>()
+            .into_iter()
+            .collect();
         distinct.par_sort_unstable_by_key(|(key, _)| *key);
         let ranks: FxHashMap<_, u32> = distinct.iter().map(|(key, _)| *key).zip(0..).collect();
         let distinct: Vec<_> = distinct.into_iter().map(|(_, point)| point).collect();
-        batches.par_iter_mut().zip(&found).for_each(|(batch, found)| {
-            let numbers: Vec<u32> = found.iter().map(|(key, ..)| ranks[key]).collect();
-            batch.readings.iter_mut().for_each(|reading| reading.point = numbers[reading.point as usize]);
-        });
+        batches
+            .par_iter_mut()
+            .zip(&found)
+            .for_each(|(batch, found)| {
+                let numbers: Vec<u32> = found.iter().map(|(key, ..)| ranks[key]).collect();
+                batch
+                    .readings
+                    .iter_mut()
+                    .for_each(|reading| reading.point = numbers[reading.point as usize]);
+            });
         let (mut subjects, mut subject_of) = (Vec::new(), Vec::new());
         for points in distinct.chunk_by(|a, b| a.1 == b.1) {
             subject_of.extend(points.iter().map(|_| subjects.len()));
             subjects.push(points[0].1);
         }
-        let folds =
-            Folds::new(batches.iter().flat_map(|batch| batch.readings.iter().map(|reading| batch.fold_hash(reading))));
+        let folds = Folds::new(batches.iter().flat_map(|batch| {
+            batch
+                .readings
+                .iter()
+                .map(|reading| batch.fold_hash(reading))
+        }));
         let points = distinct.par_iter().map(|(.., row)| point(row)).collect();
-        Self { origin, figure, noise, subjects, points, subject_of, batches, folds }
+        Self {
+            origin,
+            figure,
+            noise,
+            subjects,
+            points,
+            subject_of,
+            batches,
+            folds,
+        }
     }
 
     pub fn readings(&self) -> impl Iterator<Item = &Reading> + Clone {
@@ -179,12 +238,23 @@ impl<'a, X: Measured> Sample<'a, X> {
     }
 
     pub fn par_readings(&self) -> impl ParallelIterator<Item = &Reading> {
-        self.batches.par_iter().flat_map_iter(|batch| &batch.readings)
+        self.batches
+            .par_iter()
+            .flat_map_iter(|batch| &batch.readings)
     }
 
     /// How many readings aren't set aside.
     pub fn kept(&self) -> usize {
-        self.batches.par_iter().map(|batch| batch.readings.iter().filter(|reading| !reading.set_aside).count()).sum()
+        self.batches
+            .par_iter()
+            .map(|batch| {
+                batch
+                    .readings
+                    .iter()
+                    .filter(|reading| !reading.set_aside)
+                    .count()
+            })
+            .sum()
     }
 
     pub fn len(&self) -> usize {
@@ -192,7 +262,10 @@ impl<'a, X: Measured> Sample<'a, X> {
     }
 
     /// For each subject, how many of its readings `counts` holds for, and how many it has.
-    pub fn count_by_subject(&self, counts: impl Fn(&Reading, usize) -> bool + Sync) -> Vec<(usize, usize)> {
+    pub fn count_by_subject(
+        &self,
+        counts: impl Fn(&Reading, usize) -> bool + Sync,
+    ) -> Vec<(usize, usize)> {
         let none = || vec![(0, 0); self.subjects.len()];
         let add_batch = |mut tally: Vec<(usize, usize)>, batch: &Batch| {
             for reading in &batch.readings {
@@ -203,9 +276,15 @@ impl<'a, X: Measured> Sample<'a, X> {
             tally
         };
         let add = |a: Vec<(usize, usize)>, b: Vec<(usize, usize)>| {
-            a.iter().zip(b).map(|(a, b)| (a.0 + b.0, a.1 + b.1)).collect()
+            a.iter()
+                .zip(b)
+                .map(|(a, b)| (a.0 + b.0, a.1 + b.1))
+                .collect()
         };
-        self.batches.par_iter().fold(none, add_batch).reduce(none, add)
+        self.batches
+            .par_iter()
+            .fold(none, add_batch)
+            .reduce(none, add)
     }
 
     /// Sets aside each reading that `keep` doesn't hold for, and says whether that changed any.
@@ -214,16 +293,27 @@ impl<'a, X: Measured> Sample<'a, X> {
             let kept = keep(reading, self.subject_of[reading.point as usize]);
             std::mem::replace(&mut reading.set_aside, !kept) == kept
         };
-        let mark_batch =
-            |batch: &mut Batch| batch.readings.iter_mut().map(mark).fold(false, |any, changed| any | changed);
-        self.batches.par_iter_mut().map(mark_batch).reduce(|| false, |a, b| a | b)
+        let mark_batch = |batch: &mut Batch| {
+            batch
+                .readings
+                .iter_mut()
+                .map(mark)
+                .fold(false, |any, changed| any | changed)
+        };
+        self.batches
+            .par_iter_mut()
+            .map(mark_batch)
+            .reduce(|| false, |a, b| a | b)
     }
 
     /// All the readings if there are no more than `most`; else about so many, chosen by their hashes.
     pub fn some_readings(&self, most: usize) -> Vec<Reading> {
         let cut = (most as f64 / self.len() as f64 * u64::MAX as f64) as u64;
-        let mut chosen: Vec<Reading> =
-            self.par_readings().filter(|reading| reading.fingerprint <= cut).copied().collect();
+        let mut chosen: Vec<Reading> = self
+            .par_readings()
+            .filter(|reading| reading.fingerprint <= cut)
+            .copied()
+            .collect();
         chosen.sort_unstable_by_key(|reading| reading.fingerprint);
         if chosen.is_empty() {
             chosen.extend(self.readings().min_by_key(|reading| reading.fingerprint));
@@ -234,12 +324,18 @@ impl<'a, X: Measured> Sample<'a, X> {
 
     /// The kept readings with their fold hashes, one for each value read at each abscissa.
     fn distinct_readings(&self) -> Vec<(&Reading, u64)> {
-        let abscissas: Vec<u32> = self.points.iter().map(|point| (point.x.abscissa(0.0) as f32).to_bits()).collect();
+        let abscissas: Vec<u32> = self
+            .points
+            .iter()
+            .map(|point| (point.x.abscissa(0.0) as f32).to_bits())
+            .collect();
         let mut distinct: FxHashMap<(u32, u64), (&Reading, u64)> = FxHashMap::default();
         for batch in &self.batches {
             for reading in batch.readings.iter().filter(|reading| !reading.set_aside) {
                 let own = (reading, batch.fold_hash(reading));
-                let first = distinct.entry((abscissas[reading.point as usize], reading.value.to_bits())).or_insert(own);
+                let first = distinct
+                    .entry((abscissas[reading.point as usize], reading.value.to_bits()))
+                    .or_insert(own);
                 if (own.1, reading.point) < (first.1, first.0.point) {
                     *first = own;
                 }
@@ -256,16 +352,21 @@ impl<'a, X: Measured> Sample<'a, X> {
                 .distinct_readings()
                 .into_iter()
                 .map(|(reading, run)| (self.subject_of[reading.point as usize], run));
-            runs.collect::<FxHashSet<_>>().into_iter().for_each(|(subject, _)| readings[subject] += 1);
+            runs.collect::<FxHashSet<_>>()
+                .into_iter()
+                .for_each(|(subject, _)| readings[subject] += 1);
         } else {
-            pool.cells.iter().for_each(|cell| readings[self.subject_of[cell.point as usize]] += cell.count as usize);
+            pool.cells.iter().for_each(|cell| {
+                readings[self.subject_of[cell.point as usize]] += cell.count as usize
+            });
         }
         readings
     }
 
     /// Pools the readings that are kept. The timed laps of one run count as one long reading.
     pub fn pool(&self, paces: &[f32]) -> Pool {
-        let is_timed_lap = |batch: &Batch, reading: &Reading| batch.lap(reading).is_some_and(|lap| lap.drop > 0.0);
+        let is_timed_lap =
+            |batch: &Batch, reading: &Reading| batch.lap(reading).is_some_and(|lap| lap.drop > 0.0);
         let add = |pool: &mut PoolBuilder, reading: &Reading, hash| {
             pool.add(
                 reading.point,
@@ -276,25 +377,42 @@ impl<'a, X: Measured> Sample<'a, X> {
         };
         if self.noise.rounding_only {
             let mut pool = PoolBuilder::default();
-            self.distinct_readings().into_iter().for_each(|(reading, hash)| add(&mut pool, reading, hash));
+            self.distinct_readings()
+                .into_iter()
+                .for_each(|(reading, hash)| add(&mut pool, reading, hash));
             return pool.finish(self.points.len());
         }
         let add_batch = |mut pool, batch: &Batch| {
-            let alone = batch.readings.iter().filter(|reading| !reading.set_aside && !is_timed_lap(batch, reading));
+            let alone = batch
+                .readings
+                .iter()
+                .filter(|reading| !reading.set_aside && !is_timed_lap(batch, reading));
             alone.for_each(|reading| add(&mut pool, reading, batch.fold_hash(reading)));
             pool
         };
         let share = self.batches.len().div_ceil(rayon::current_num_threads());
-        let pools = self.batches.par_iter().with_min_len(share).fold(PoolBuilder::default, add_batch);
+        let pools = self
+            .batches
+            .par_iter()
+            .with_min_len(share)
+            .fold(PoolBuilder::default, add_batch);
         let mut pool = pools.reduce(PoolBuilder::default, PoolBuilder::merge);
 
         let mut laps: Vec<(Lap, Reading)> = Vec::new();
         for batch in self.batches.iter().filter(|batch| !batch.laps.is_empty()) {
-            let timed = batch.readings.iter().filter(|reading| !reading.set_aside && is_timed_lap(batch, reading));
+            let timed = batch
+                .readings
+                .iter()
+                .filter(|reading| !reading.set_aside && is_timed_lap(batch, reading));
             laps.extend(timed.map(|reading| (batch.laps[reading.lap as usize], *reading)));
         }
         laps.par_sort_unstable_by_key(|(lap, reading)| {
-            (lap.run, reading.point, Reverse(lap.start.to_bits()), reading.fingerprint)
+            (
+                lap.run,
+                reading.point,
+                Reverse(lap.start.to_bits()),
+                reading.fingerprint,
+            )
         });
         for laps in laps.chunk_by(|a, b| (a.0.run, a.1.point) == (b.0.run, b.1.point)) {
             add(&mut pool, &joined(laps), laps[0].0.run);
@@ -305,14 +423,26 @@ impl<'a, X: Measured> Sample<'a, X> {
 
 /// Laps, in the order taken, as one reading. Where one starts as another ends, the errors of that press cancel.
 fn joined(laps: &[(Lap, Reading)]) -> Reading {
-    let breaks =
-        laps.windows(2).filter(|pair| (pair[0].0.start - pair[0].0.drop - pair[1].0.start).abs() > 0.07).count();
+    let breaks = laps
+        .windows(2)
+        .filter(|pair| (pair[0].0.start - pair[0].0.drop - pair[1].0.start).abs() > 0.07)
+        .count();
     let drop: f64 = laps.iter().map(|(lap, _)| f64::from(lap.drop)).sum();
-    let time: f64 = laps.iter().map(|(lap, reading)| f64::from(lap.drop) / reading.value.exp()).sum();
+    let time: f64 = laps
+        .iter()
+        .map(|(lap, reading)| f64::from(lap.drop) / reading.value.exp())
+        .sum();
     let (first_lap, first) = laps[0];
     let shrink = (1 + breaks) as f32 * (first_lap.drop / drop as f32).powi(2);
-    let noise = NoiseShape { floor: first.noise.floor * shrink, exposure: first.noise.exposure * shrink };
-    Reading { value: (drop / time).ln(), noise, ..first }
+    let noise = NoiseShape {
+        floor: first.noise.floor * shrink,
+        exposure: first.noise.exposure * shrink,
+    };
+    Reading {
+        value: (drop / time).ln(),
+        noise,
+        ..first
+    }
 }
 
 /// A fingerprint as `constants.toml` stores it.

@@ -26,7 +26,11 @@ impl fmt::Display for Slip {
             (100.0, "a hundred", DECIMAL_POINT),
             (60.0, "sixty", "minutes and seconds mixed up?"),
         ];
-        let Self { figure, observed, expected } = *self;
+        let Self {
+            figure,
+            observed,
+            expected,
+        } = *self;
         if figure == FigureKind::Ineffectiveness {
             let cause = if observed < expected {
                 "damage while it was down, or a wrong food"
@@ -39,17 +43,33 @@ impl fmt::Display for Slip {
                 expected.clamp(0.0, 100.0)
             );
         }
-        let time_ratio = if figure == FigureKind::FoodValue { observed / expected } else { expected / observed };
-        let (excess, direction) = if time_ratio > 1.0 { (time_ratio, "long") } else { (time_ratio.recip(), "short") };
-        if let Some((_, times, cause)) = CLOCK_MISREAD.iter().find(|(factor, ..)| (excess / factor).ln().abs() < 0.15) {
+        let time_ratio = if figure == FigureKind::FoodValue {
+            observed / expected
+        } else {
+            expected / observed
+        };
+        let (excess, direction) = if time_ratio > 1.0 {
+            (time_ratio, "long")
+        } else {
+            (time_ratio.recip(), "short")
+        };
+        if let Some((_, times, cause)) = CLOCK_MISREAD
+            .iter()
+            .find(|(factor, ..)| (excess / factor).ln().abs() < 0.15)
+        {
             return write!(f, "the time is {times} times too {direction}: {cause}");
         }
         let cause = match (figure, time_ratio > 1.0) {
             (FigureKind::TorporRate, true) => "a dose still acting, lag, or 1:30 typed as 130",
-            (FigureKind::TorporRate, false) => "a wrong level or server rate, or 1.5 minutes typed as 1:05",
+            (FigureKind::TorporRate, false) => {
+                "a wrong level or server rate, or 1.5 minutes typed as 1:05"
+            }
             (_, true) => "a feed in between, lag, or a wrong server rate",
             (_, false) => "a starved start, or a wrong server rate",
         };
-        write!(f, "the time is {time_ratio:.2} times what is expected: {cause}?")
+        write!(
+            f,
+            "the time is {time_ratio:.2} times what is expected: {cause}?"
+        )
     }
 }

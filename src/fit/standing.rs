@@ -31,7 +31,11 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
             let other = other.map(|other| (other, other.fit(&adopted, &other.free)));
             Self {
                 deciding,
-                evidence: if choice.tested { evidence } else { Evidence::None },
+                evidence: if choice.tested {
+                    evidence
+                } else {
+                    Evidence::None
+                },
                 choice,
                 verdict: None,
                 in_conflict: false,
@@ -50,22 +54,42 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
 
     /// Tries the save rows' curve against players' readings.
     fn tried_by(mut self, player: &'s Study<'a, X>) -> Self {
-        let (save, saved_curve, own) = (self.deciding, self.deciding.curve(self.choice.model), player.choose());
+        let (save, saved_curve, own) = (
+            self.deciding,
+            self.deciding.curve(self.choice.model),
+            player.choose(),
+        );
         let (readings, spread) = (player.freedom(), player.has_spread());
-        let saved_score = self.other.as_ref().map_or(f64::NEG_INFINITY, |(_, fit)| score(fit));
-        let (rival, lead) = (player.curve(player.best()), score(&player.fits[player.best()]) - saved_score);
+        let saved_score = self
+            .other
+            .as_ref()
+            .map_or(f64::NEG_INFINITY, |(_, fit)| score(fit));
+        let (rival, lead) = (
+            player.curve(player.best()),
+            score(&player.fits[player.best()]) - saved_score,
+        );
         let over_published = saved_score - score(&player.fits[0]);
         let enough = readings >= FEWEST_READINGS || (readings >= 2 && spread);
         let contradicted = enough && lead > CLEAR_LEAD && player.tells_apart(&rival, &saved_curve);
 
         // The save rows' curve, with every creature's figure free to fit the readings.
-        let rescaled = contradicted.then(|| player.fit(&Candidate::held(saved_curve), &vec![true; player.free.len()]));
-        let factor = rescaled.as_ref().and_then(|fit| common_factor(player, &saved_curve, fit));
+        let rescaled = contradicted.then(|| {
+            player.fit(
+                &Candidate::held(saved_curve),
+                &vec![true; player.free.len()],
+            )
+        });
+        let factor = rescaled
+            .as_ref()
+            .and_then(|fit| common_factor(player, &saved_curve, fit));
         let lone_creature = known_subjects(player).count() == 1 && readings >= FEWEST_READINGS;
         self.in_conflict = contradicted && !(lone_creature && factor.is_some());
 
         let count: usize = player.readings.iter().sum();
-        let rows = format!("{count} reading{} by players", if count == 1 { "" } else { "s" });
+        let rows = format!(
+            "{count} reading{} by players",
+            if count == 1 { "" } else { "s" }
+        );
         let curve = format!("the save rows' curve ({})", saved_curve.formula.name);
         let hint = factor.map(|factor| {
             format!(" They have that curve's shape at {factor:.2} times its size: is a server rate missing from them?")
@@ -77,10 +101,16 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
                 "The {rows} are of one creature, and follow {curve} once its own figure is corrected. Measure a \
                  second species to confirm it."
             )
-        } else if contradicted && (own.tested || (over_published < 0.0 && player.is_plausible(&player.fits[0]))) {
+        } else if contradicted
+            && (own.tested || (over_published < 0.0 && player.is_plausible(&player.fits[0])))
+        {
             self.other = Some((save, save.fits[self.choice.model].clone()));
-            let returns = format!("published is adopted: it matches the {rows}, and {curve} doesn't.");
-            let choice = Choice { reason: if own.tested { own.reason } else { returns }, ..own };
+            let returns =
+                format!("published is adopted: it matches the {rows}, and {curve} doesn't.");
+            let choice = Choice {
+                reason: if own.tested { own.reason } else { returns },
+                ..own
+            };
             (self.deciding, self.choice, self.evidence) = (player, choice, Evidence::Conflict);
             format!(
                 "Conflict: {rows} contradict {curve}. They measure what the calculator predicts, so they decide.{hint}"
@@ -95,13 +125,18 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
             )
         } else if enough
             && spread
-            && self.other.as_ref().is_some_and(|(_, fit)| player.is_plausible(fit))
+            && self
+                .other
+                .as_ref()
+                .is_some_and(|(_, fit)| player.is_plausible(fit))
             && (over_published > CLEAR_LEAD || (saved_curve.is_published() && own.tested))
         {
             self.evidence = Evidence::Confirmed;
             format!("Confirmed: {rows} agree with {curve}.")
         } else {
-            format!("So far, {rows} can't settle whether {curve} holds in play. `tamefit suggest` says what would.")
+            format!(
+                "So far, {rows} can't settle whether {curve} holds in play. `tamefit suggest` says what would."
+            )
         });
         self
     }
@@ -110,7 +145,12 @@ impl<'s, 'a, X: Measured> Standing<'s, 'a, X> {
 impl<X: Measured> Study<'_, X> {
     /// Whether a fit leaves no more scatter than honest readings have.
     fn is_plausible(&self, fit: &Fit) -> bool {
-        fit.as_ref().is_ok_and(|fit| fit.sizes.iter().zip(self.sample.noise.most).all(|(size, most)| *size <= most))
+        fit.as_ref().is_ok_and(|fit| {
+            fit.sizes
+                .iter()
+                .zip(self.sample.noise.most)
+                .all(|(size, most)| *size <= most)
+        })
     }
 }
 
@@ -120,20 +160,35 @@ fn known_subjects<X>(study: &Study<X>) -> impl Iterator<Item = usize> {
 }
 
 /// The one factor by which the readings differ from the save rows' curve, if that explains them.
-fn common_factor<X: Measured>(player: &Study<X>, saved_curve: &Curve<X>, rescaled: &Fit) -> Option<f64> {
+fn common_factor<X: Measured>(
+    player: &Study<X>,
+    saved_curve: &Curve<X>,
+    rescaled: &Fit,
+) -> Option<f64> {
     const ALIKE: f64 = 0.04;
     /// About what each freed figure has cost the score.
     const FIGURE_COST: f64 = 6.0;
-    let fit = rescaled.as_ref().ok().filter(|_| player.has_spread() && player.is_plausible(rescaled))?;
-    let offsets: Vec<f64> = known_subjects(player).map(|subject| fit.state.offsets[subject]).collect();
-    if score(rescaled) + FIGURE_COST * (offsets.len() as f64) < score(&player.fits[player.best()]) - CLEAR_LEAD {
+    let fit = rescaled
+        .as_ref()
+        .ok()
+        .filter(|_| player.has_spread() && player.is_plausible(rescaled))?;
+    let offsets: Vec<f64> = known_subjects(player)
+        .map(|subject| fit.state.offsets[subject])
+        .collect();
+    if score(rescaled) + FIGURE_COST * (offsets.len() as f64)
+        < score(&player.fits[player.best()]) - CLEAR_LEAD
+    {
         return None;
     }
     let mean = offsets.iter().sum::<f64>() / offsets.len() as f64;
     // For a single creature, a curve that starts from its figure and fits as well is the better explanation.
     let start = X::at_abscissa(1.0);
-    let anchored =
-        (0..player.fits.len()).filter(|&model| model == 0 || player.curve(model).at(&start) == saved_curve.at(&start));
-    let beaten = offsets.len() == 1 && anchored.into_iter().any(|model| score(&player.fits[model]) > score(rescaled));
-    (!beaten && offsets.iter().all(|offset| (offset - mean).abs() < ALIKE) && mean.is_finite()).then(|| mean.exp())
+    let anchored = (0..player.fits.len())
+        .filter(|&model| model == 0 || player.curve(model).at(&start) == saved_curve.at(&start));
+    let beaten = offsets.len() == 1
+        && anchored
+            .into_iter()
+            .any(|model| score(&player.fits[model]) > score(rescaled));
+    (!beaten && offsets.iter().all(|offset| (offset - mean).abs() < ALIKE) && mean.is_finite())
+        .then(|| mean.exp())
 }

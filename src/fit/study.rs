@@ -36,12 +36,16 @@ pub(super) struct Study<'a, X> {
 
 /// The noise-averaged log-likelihood, less the cost of the parameters.
 pub(super) fn score(fit: &Fit) -> f64 {
-    fit.as_ref()
-        .map_or(f64::NEG_INFINITY, |fit| fit.log_likelihood - PARAMETER_COST * fit.state.parameters.len() as f64)
+    fit.as_ref().map_or(f64::NEG_INFINITY, |fit| {
+        fit.log_likelihood - PARAMETER_COST * fit.state.parameters.len() as f64
+    })
 }
 
 pub(super) fn best(fits: &[Fit]) -> usize {
-    (0..fits.len()).rev().max_by(|&a, &b| score(&fits[a]).total_cmp(&score(&fits[b]))).unwrap_or_default()
+    (0..fits.len())
+        .rev()
+        .max_by(|&a, &b| score(&fits[a]).total_cmp(&score(&fits[b])))
+        .unwrap_or_default()
 }
 
 impl<'a, X: Measured> Study<'a, X> {
@@ -65,18 +69,41 @@ impl<'a, X: Measured> Study<'a, X> {
     fn second_look(&self, known: Option<Curve<X>>) -> Option<Yardstick> {
         let (leader, freedom) = (self.best(), self.freedom());
         if freedom >= ENOUGH_TO_LEARN_NOISE {
-            let (model, fit) = (Candidate::free(&X::FORMULAS[leader]), self.fits[leader].as_ref().ok()?);
-            return Some(self.yardstick.second_look(&self.sample, &model, fit, freedom));
+            let (model, fit) = (
+                Candidate::free(&X::FORMULAS[leader]),
+                self.fits[leader].as_ref().ok()?,
+            );
+            return Some(
+                self.yardstick
+                    .second_look(&self.sample, &model, fit, freedom),
+            );
         }
         let mut known = known.into_iter().chain([Curve::published()]);
         known.find_map(|curve| self.yardstick.along_known_curve(&self.sample, &curve))
     }
 
     fn fitted(sample: Sample<'a, X>, yardstick: Yardstick) -> Self {
-        let pool = sample.pool(&yardstick.marks.iter().map(|mark| mark.pace).collect::<Vec<_>>());
-        let free = sample.subjects.iter().map(|subject| !subject.is_known()).collect();
+        let pool = sample.pool(
+            &yardstick
+                .marks
+                .iter()
+                .map(|mark| mark.pace)
+                .collect::<Vec<_>>(),
+        );
+        let free = sample
+            .subjects
+            .iter()
+            .map(|subject| !subject.is_known())
+            .collect();
         let readings = sample.independent_readings(&pool);
-        let mut study = Self { sample, yardstick, pool, free, readings, fits: Vec::new() };
+        let mut study = Self {
+            sample,
+            yardstick,
+            pool,
+            free,
+            readings,
+            fits: Vec::new(),
+        };
         study.fits = study.fit_all(&study.free);
         while let Some((free, fits)) = study.with_stale_figures_freed() {
             (study.free, study.fits) = (free, fits);
@@ -89,23 +116,50 @@ impl<'a, X: Measured> Study<'a, X> {
         best(&self.fits)
     }
 
-    pub fn with_problem<R>(&self, model: &Candidate<X>, free: &[bool], work: impl FnOnce(&Problem) -> R) -> R {
-        let model =
-            |point: usize, unknowns: &[f64], offset| model.tangent(&self.sample.points[point].x, unknowns, offset);
-        work(&Problem { pool: &self.pool, groups: &self.sample.subject_of, free, model: &model })
+    pub fn with_problem<R>(
+        &self,
+        model: &Candidate<X>,
+        free: &[bool],
+        work: impl FnOnce(&Problem) -> R,
+    ) -> R {
+        let model = |point: usize, unknowns: &[f64], offset| {
+            model.tangent(&self.sample.points[point].x, unknowns, offset)
+        };
+        work(&Problem {
+            pool: &self.pool,
+            groups: &self.sample.subject_of,
+            free,
+            model: &model,
+        })
     }
 
     pub fn fit(&self, model: &Candidate<X>, free: &[bool]) -> Fit {
-        let offsets = self.yardstick.offsets.iter().zip(free).map(|(&offset, &free)| if free { offset } else { 0.0 });
-        self.fit_from(model, free, &State { parameters: model.start(), offsets: offsets.collect() })
+        let offsets = self
+            .yardstick
+            .offsets
+            .iter()
+            .zip(free)
+            .map(|(&offset, &free)| if free { offset } else { 0.0 });
+        self.fit_from(
+            model,
+            free,
+            &State {
+                parameters: model.start(),
+                offsets: offsets.collect(),
+            },
+        )
     }
 
     fn fit_from(&self, model: &Candidate<X>, free: &[bool], start: &State) -> Fit {
         /// No parameter is known to worse than this, or its logarithm for a positive one.
         const WIDEST_ERROR: f64 = 20.0;
-        let fit = self.with_problem(model, free, |problem| problem.average(start, &self.sample.noise.priors))?;
-        let logs_in_reach =
-            model.parameters(&fit.state.parameters).iter().all(|parameter| parameter.value.abs() < 1e100);
+        let fit = self.with_problem(model, free, |problem| {
+            problem.average(start, &self.sample.noise.priors)
+        })?;
+        let logs_in_reach = model
+            .parameters(&fit.state.parameters)
+            .iter()
+            .all(|parameter| parameter.value.abs() < 1e100);
         if fit.covariance.trace() < WIDEST_ERROR * WIDEST_ERROR && logs_in_reach {
             Ok(fit)
         } else {
@@ -114,14 +168,19 @@ impl<'a, X: Measured> Study<'a, X> {
     }
 
     pub fn fit_all(&self, free: &[bool]) -> Vec<Fit> {
-        X::FORMULAS.par_iter().map(|formula| self.fit(&Candidate::free(formula), free)).collect()
+        X::FORMULAS
+            .par_iter()
+            .map(|formula| self.fit(&Candidate::free(formula), free))
+            .collect()
     }
 
     fn take_second_opinion(&mut self) {
         let (leader, model) = (self.best(), Candidate::free(&X::FORMULAS[self.best()]));
         let Ok(fit) = &self.fits[leader] else { return };
         let points = self.pool.weighted(fit.sizes, None);
-        let better_start = self.with_problem(&model, &self.free, |problem| problem.second_opinion(&points, &fit.state));
+        let better_start = self.with_problem(&model, &self.free, |problem| {
+            problem.second_opinion(&points, &fit.state)
+        });
         let refit = better_start.map(|start| self.fit_from(&model, &self.free, &start));
         if let Some(refit) = refit.filter(|refit| score(refit) > score(&self.fits[leader])) {
             self.fits[leader] = refit;
@@ -136,9 +195,15 @@ impl<'a, X: Measured> Study<'a, X> {
 
     /// At how many distinct places the subjects that `counts` holds for have readings.
     pub fn spread(&self, counts: impl Fn(usize) -> bool) -> usize {
-        let points = self.pool.cells.chunk_by(|a, b| a.point == b.point).map(|cells| cells[0].point as usize);
+        let points = self
+            .pool
+            .cells
+            .chunk_by(|a, b| a.point == b.point)
+            .map(|cells| cells[0].point as usize);
         let points = points.filter(|&point| counts(self.sample.subject_of[point]));
-        let mut places: Vec<f64> = points.map(|point| self.sample.points[point].x.abscissa(0.0)).collect();
+        let mut places: Vec<f64> = points
+            .map(|point| self.sample.points[point].x.abscissa(0.0))
+            .collect();
         places.sort_unstable_by(f64::total_cmp);
         // Levels derived from a shown maximum differ by a hair from whole ones.
         places.dedup_by(|next, kept| *next <= *kept * 1.005);
@@ -147,12 +212,26 @@ impl<'a, X: Measured> Study<'a, X> {
 
     /// The rows that were set aside, in the order read.
     pub fn set_aside(&self, all: &Measurements) -> Vec<SetAside> {
-        let slips = self.sample.par_readings().filter(|reading| reading.set_aside).map(|reading| {
-            let (observed, expected) =
-                (X::plain(reading.value), X::plain(self.yardstick.marks[reading.point as usize].value));
-            let reason = Slip { figure: self.sample.figure, observed, expected };
-            SetAside { file: all.files[usize::from(reading.file)].clone(), line: reading.line, reason }
-        });
+        let slips = self
+            .sample
+            .par_readings()
+            .filter(|reading| reading.set_aside)
+            .map(|reading| {
+                let (observed, expected) = (
+                    X::plain(reading.value),
+                    X::plain(self.yardstick.marks[reading.point as usize].value),
+                );
+                let reason = Slip {
+                    figure: self.sample.figure,
+                    observed,
+                    expected,
+                };
+                SetAside {
+                    file: all.files[usize::from(reading.file)].clone(),
+                    line: reading.line,
+                    reason,
+                }
+            });
         slips.collect()
     }
 }

@@ -91,7 +91,12 @@ struct Possible {
 impl Default for AdviceInput<'_> {
     fn default() -> Self {
         let max_level = Level::new(150).expect("150 is a level");
-        Self { count: 4, creature: None, max_level, torpor_drain: Multiplier::ONE }
+        Self {
+            count: 4,
+            creature: None,
+            max_level,
+            torpor_drain: Multiplier::ONE,
+        }
     }
 }
 
@@ -106,12 +111,23 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
         .noise
         .filter(|_| fit.precision.len() >= 5)
         .map_or(TYPICAL_NOISE, |noise| [noise.reaction_seconds, noise.lag]);
-    let options =
-        |creature| levels.iter().map(|&level| option(&calculator, creature, level, noise)).collect::<Option<Vec<_>>>();
-    let creature = input.creature.or_else(|| easiest(catalog, outcome, options));
-    let (creature, options) = creature.and_then(|creature| Some((creature, options(creature)?))).ok_or_else(|| {
-        Error::new("that creature's drain isn't known, so its readings can't test the curve", "Name another, or none")
-    })?;
+    let options = |creature| {
+        levels
+            .iter()
+            .map(|&level| option(&calculator, creature, level, noise))
+            .collect::<Option<Vec<_>>>()
+    };
+    let creature = input
+        .creature
+        .or_else(|| easiest(catalog, outcome, options));
+    let (creature, options) = creature
+        .and_then(|creature| Some((creature, options(creature)?)))
+        .ok_or_else(|| {
+            Error::new(
+                "that creature's drain isn't known, so its readings can't test the curve",
+                "Name another, or none",
+            )
+        })?;
 
     let undecided = matches!(fit.evidence, Evidence::None | Evidence::Save);
     let rivals = rivals(fit, outcome);
@@ -128,11 +144,17 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
                 .unwrap_or(&options[0]),
         };
         design = design.with(chosen);
-        let drain = calculator.drain(creature, chosen.level).map_or(0.0, |drain| drain.per_second);
+        let drain = calculator
+            .drain(creature, chosen.level)
+            .map_or(0.0, |drain| drain.per_second);
         let size = Size::new(chosen.level, creature.torpor_gain);
         let predict = |curve: &Curve<Size>| {
             let drain = drain * curve.at(&size) / outcome.constants.of(game).torpor.curve.at(&size);
-            Prediction { model: curve.formula.name, drain, drop: drain * chosen.seconds }
+            Prediction {
+                model: curve.formula.name,
+                drain,
+                drop: drain * chosen.seconds,
+            }
         };
         suggestions.push(Suggestion {
             creature: creature.name.clone(),
@@ -142,22 +164,50 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
             error_after: design.error(),
         });
     }
-    Ok(Advice { game, purpose: purpose(fit), error_now, suggestions, also: other_advice(outcome, game) })
+    Ok(Advice {
+        game,
+        purpose: purpose(fit),
+        error_now,
+        suggestions,
+        also: other_advice(outcome, game),
+    })
 }
 
 fn levels_met(max_level: f64) -> Vec<f64> {
-    let mut levels: Vec<f64> =
-        (1..=LEVELS).map(|step| (max_level * step as f64 / LEVELS as f64).round().max(1.0)).collect();
+    let mut levels: Vec<f64> = (1..=LEVELS)
+        .map(|step| (max_level * step as f64 / LEVELS as f64).round().max(1.0))
+        .collect();
     levels.dedup();
     levels
 }
 
-fn option(calculator: &Calculator, creature: &Creature, level: f64, noise: Sizes) -> Option<Possible> {
-    let drain = calculator.drain(creature, level).filter(|drain| drain.per_second > 0.0)?;
-    let seconds = (USABLE_TORPOR * creature.max_torpor(level) / drain.fastest()).clamp(1.0, LONGEST_SECONDS).floor();
+fn option(
+    calculator: &Calculator,
+    creature: &Creature,
+    level: f64,
+    noise: Sizes,
+) -> Option<Possible> {
+    let drain = calculator
+        .drain(creature, level)
+        .filter(|drain| drain.per_second > 0.0)?;
+    let seconds = (USABLE_TORPOR * creature.max_torpor(level) / drain.fastest())
+        .clamp(1.0, LONGEST_SECONDS)
+        .floor();
     let (per_second, drop) = (drain.per_second, (drain.per_second * seconds) as f32);
-    let fall = Fall { level, per_second, multiplier: Multiplier::ONE, start: drop, drop };
-    Some(Possible { level, seconds, weight: fall_noise(&fall, Origin::Player, per_second).variance(noise).recip() })
+    let fall = Fall {
+        level,
+        per_second,
+        multiplier: Multiplier::ONE,
+        start: drop,
+        drop,
+    };
+    Some(Possible {
+        level,
+        seconds,
+        weight: fall_noise(&fall, Origin::Player, per_second)
+            .variance(noise)
+            .recip(),
+    })
 }
 
 /// Of the long-known species that give nearly the most precise readings, the quickest to knock out
@@ -168,13 +218,35 @@ fn easiest<'c>(
     options: impl Fn(&'c Creature) -> Option<Vec<Possible>>,
 ) -> Option<&'c Creature> {
     let ordinary = |creature: &&Creature| {
-        let refitted = outcome.figures.iter().any(|figure| figure.owner() == creature.name);
-        creature.knockout && creature.rules == Rules::Usual && creature.resistances_known() && !refitted
+        let refitted = outcome
+            .figures
+            .iter()
+            .any(|figure| figure.owner() == creature.name);
+        creature.knockout
+            && creature.rules == Rules::Usual
+            && creature.resistances_known()
+            && !refitted
     };
-    let weakest = |creature| Some((creature, options(creature)?.iter().map(|option| option.weight).reduce(f64::min)?));
-    let rated: Vec<(&Creature, f64)> = catalog.creatures().iter().filter(ordinary).filter_map(weakest).collect();
+    let weakest = |creature| {
+        Some((
+            creature,
+            options(creature)?
+                .iter()
+                .map(|option| option.weight)
+                .reduce(f64::min)?,
+        ))
+    };
+    let rated: Vec<(&Creature, f64)> = catalog
+        .creatures()
+        .iter()
+        .filter(ordinary)
+        .filter_map(weakest)
+        .collect();
     let best = rated.iter().map(|(_, weight)| *weight).fold(0.0, f64::max);
-    let precise = rated.into_iter().filter(|(_, weight)| *weight >= 0.85 * best).map(|(creature, _)| creature);
+    let precise = rated
+        .into_iter()
+        .filter(|(_, weight)| *weight >= 0.85 * best)
+        .map(|(creature, _)| creature);
     let easy = |creature: &&Creature| {
         let armored = creature.zones.iter().any(|(_, factor)| factor < 1.0);
         creature.find_food("Berries").is_ok() && !armored && creature.health >= creature.torpor
@@ -190,11 +262,21 @@ fn rivals(fit: &QuantityFit, outcome: &Outcome) -> Vec<Curve<Size>> {
         rivals.extend(&outcome.constants.of(fit.game).torpor.rivals);
         rivals.extend(Game::ALL.map(|game| outcome.constants.of(game).torpor.curve));
     } else if fit.compared_on == Some(Origin::Player) {
-        let top = fit.models.iter().filter_map(|model| model.score).fold(0.0, f64::max);
+        let top = fit
+            .models
+            .iter()
+            .filter_map(|model| model.score)
+            .fold(0.0, f64::max);
         for (model, formula) in fit.models.iter().zip(Size::FORMULAS) {
-            let in_the_running = model.score.is_some_and(|score| score > top - CLEAR_LEAD + PARAMETER_COST / 2.0);
-            let values = formula.parameters.iter().map(|parameter| model.parameters[parameter.name].value);
-            rivals.extend(in_the_running.then(|| Curve::exact(formula, &values.collect::<Vec<_>>())));
+            let in_the_running = model
+                .score
+                .is_some_and(|score| score > top - CLEAR_LEAD + PARAMETER_COST / 2.0);
+            let values = formula
+                .parameters
+                .iter()
+                .map(|parameter| model.parameters[parameter.name].value);
+            rivals
+                .extend(in_the_running.then(|| Curve::exact(formula, &values.collect::<Vec<_>>())));
         }
     }
     let mut names = Vec::new();
@@ -218,7 +300,9 @@ fn purpose(fit: &QuantityFit) -> String {
             "Nothing tests {game}'s torpor curve yet. Time one wild species at low and high levels; with three \
              readings or more, the next fit will keep the published curve or replace it."
         ),
-        _ => format!("Timed readings have chosen {game}'s torpor curve. These would sharpen it the most."),
+        _ => format!(
+            "Timed readings have chosen {game}'s torpor curve. These would sharpen it the most."
+        ),
     }
 }
 
@@ -228,11 +312,18 @@ fn other_advice(outcome: &Outcome, game: Game) -> Vec<String> {
         "Tame something on raw meat or berries, and log its effectiveness: no reading is below 80%, which is where the \
          effectiveness models part.",
     );
-    let kibble = !outcome.figures.iter().any(|figure| figure.game == game && figure.food.is_some());
+    let kibble = !outcome
+        .figures
+        .iter()
+        .any(|figure| figure.game == game && figure.food.is_some());
     let kibble = kibble.then_some(
         "Time three kibble tames without starving, and log their seconds: sources disagree on kibble's food value.",
     );
-    [poor_meal, kibble].into_iter().flatten().map(str::to_owned).collect()
+    [poor_meal, kibble]
+        .into_iter()
+        .flatten()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// What a set of readings tells about the `power` curve's two parameters.
@@ -245,28 +336,41 @@ struct Design {
 
 impl Design {
     fn new(levels: &[f64], readings: &[(f64, f64)]) -> Self {
-        let prior = Matrix2::from_diagonal(&Vector2::from(PRIOR_DEVIATIONS).map(|deviation| deviation.powi(-2)));
+        let prior = Matrix2::from_diagonal(
+            &Vector2::from(PRIOR_DEVIATIONS).map(|deviation| deviation.powi(-2)),
+        );
         Self {
-            information: readings
+            information: readings.iter().fold(prior, |sum, &(level, weight)| {
+                sum + Self::slopes_squared(level) * weight
+            }),
+            interest: levels
                 .iter()
-                .fold(prior, |sum, &(level, weight)| sum + Self::slopes_squared(level) * weight),
-            interest: levels.iter().map(|&level| Self::slopes_squared(level)).sum::<Matrix2<f64>>()
+                .map(|&level| Self::slopes_squared(level))
+                .sum::<Matrix2<f64>>()
                 / levels.len() as f64,
         }
     }
 
     fn slopes_squared(level: f64) -> Matrix2<f64> {
         let power = Candidate::free(&Size::FORMULAS[1]);
-        let slopes = power.tangent(&Size::usual(level), &power.start(), 0.0).slopes.xy();
+        let slopes = power
+            .tangent(&Size::usual(level), &power.start(), 0.0)
+            .slopes
+            .xy();
         slopes * slopes.transpose()
     }
 
     fn with(self, reading: &Possible) -> Self {
-        Self { information: self.information + Self::slopes_squared(reading.level) * reading.weight, ..self }
+        Self {
+            information: self.information + Self::slopes_squared(reading.level) * reading.weight,
+            ..self
+        }
     }
 
     /// The root mean square of the curve's relative standard error.
     fn error(&self) -> f64 {
-        self.information.try_inverse().map_or(0.0, |covariance| (covariance * self.interest).trace().max(0.0).sqrt())
+        self.information.try_inverse().map_or(0.0, |covariance| {
+            (covariance * self.interest).trace().max(0.0).sqrt()
+        })
     }
 }

@@ -31,7 +31,10 @@ pub struct Catalogs {
 impl Catalogs {
     /// The game data that is compiled in.
     pub fn bundled() -> Self {
-        Self { asa: Catalog::bundled(Game::Asa), ase: Catalog::bundled(Game::Ase) }
+        Self {
+            asa: Catalog::bundled(Game::Asa),
+            ase: Catalog::bundled(Game::Ase),
+        }
     }
 
     /// One game's catalog.
@@ -46,7 +49,10 @@ impl Catalogs {
 impl Catalog {
     /// The game data that is compiled in.
     pub fn bundled(game: Game) -> Self {
-        Self { game, creatures: tables::creatures(game) }
+        Self {
+            game,
+            creatures: tables::creatures(game),
+        }
     }
 
     /// The game that it describes.
@@ -61,15 +67,21 @@ impl Catalog {
 
     /// The creature that `typed` names, in any case or by a usual short form.
     pub fn find(&self, typed: &str) -> Result<&Creature> {
-        self.position(typed).map(|position| &self.creatures[position])
+        self.position(typed)
+            .map(|position| &self.creatures[position])
     }
 
     /// The creatures whose name or short form holds `query`, an exact match first.
     pub fn search(&self, query: &str) -> Vec<&Creature> {
-        let (key, named) = (names::key(query), names::position(query, self.names()).map(|at| &self.creatures[at]));
+        let (key, named) = (
+            names::key(query),
+            names::position(query, self.names()).map(|at| &self.creatures[at]),
+        );
         let holds_query = |name: &str| names::key(name).contains(&key);
         let matches = |creature: &&Creature| {
-            Some(*creature) == named || holds_query(&creature.name) || names::aliases(&creature.name).any(holds_query)
+            Some(*creature) == named
+                || holds_query(&creature.name)
+                || names::aliases(&creature.name).any(holds_query)
         };
         let mut found: Vec<&Creature> = self.creatures.iter().filter(matches).collect();
         found.sort_by_key(|creature| (Some(*creature) != named, &creature.name));
@@ -88,12 +100,18 @@ impl Catalog {
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&Creature> {
-        self.creatures.iter().find(|creature| creature.name.eq_ignore_ascii_case(name))
+        self.creatures
+            .iter()
+            .find(|creature| creature.name.eq_ignore_ascii_case(name))
     }
 
     /// Adds a creature, in place of any with the same name.
     pub(super) fn insert(&mut self, creature: Creature) {
-        match self.creatures.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&creature.name)) {
+        match self
+            .creatures
+            .iter_mut()
+            .find(|known| known.name.eq_ignore_ascii_case(&creature.name))
+        {
             Some(known) => *known = creature,
             None => self.creatures.push(creature),
         }

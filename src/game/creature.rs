@@ -106,33 +106,56 @@ impl Creature {
 
     /// The ways it can be tamed by feeding, the usual one first.
     pub fn methods(&self) -> impl Iterator<Item = Method> + use<> {
-        let methods = [(self.knockout, Method::Knockout), (self.passive, Method::Passive)];
-        methods.into_iter().filter_map(|(possible, method)| possible.then_some(method))
+        let methods = [
+            (self.knockout, Method::Knockout),
+            (self.passive, Method::Passive),
+        ];
+        methods
+            .into_iter()
+            .filter_map(|(possible, method)| possible.then_some(method))
     }
 
     /// Checks that the creature can be tamed by `wanted`, or picks its usual method.
     pub fn method(&self, wanted: Option<Method>) -> Result<Method> {
         let usual = self.methods().next().unwrap_or(Method::Knockout);
         match wanted {
-            Some(method) if method != usual && !self.methods().any(|possible| possible == method) => Err(Error::new(
-                format!("{} has no {method} taming", self.name),
-                format!("Leave the method out, or use {usual}"),
-            )),
+            Some(method)
+                if method != usual && !self.methods().any(|possible| possible == method) =>
+            {
+                Err(Error::new(
+                    format!("{} has no {method} taming", self.name),
+                    format!("Leave the method out, or use {usual}"),
+                ))
+            }
             _ => Ok(wanted.unwrap_or(usual)),
         }
     }
 
     /// Refuses figures that no creature can have.
     pub(super) fn validate(&self) -> Result<()> {
-        let refuse = |cause: String, remedy: &str| Err(Error::new(format!("{} {cause}", quoted(&self.name)), remedy));
-        if names::key(&self.name).is_empty() || self.name.len() > 200 || self.name.contains(char::is_control) {
-            return refuse("can't be a creature's name".into(), "Use up to 200 letters on one line");
+        let refuse = |cause: String, remedy: &str| {
+            Err(Error::new(
+                format!("{} {cause}", quoted(&self.name)),
+                remedy,
+            ))
+        };
+        if names::key(&self.name).is_empty()
+            || self.name.len() > 200
+            || self.name.contains(char::is_control)
+        {
+            return refuse(
+                "can't be a creature's name".into(),
+                "Use up to 200 letters on one line",
+            );
         }
         let fed = self.rules != Rules::Own;
         let positive = [
             ("torpor", Some(self.torpor)),
             ("food_rate", self.food_rate),
-            ("affinity", fed.then_some(self.affinity + self.affinity_per_level)),
+            (
+                "affinity",
+                fed.then_some(self.affinity + self.affinity_per_level),
+            ),
             ("passive_affinity", self.passive_affinity.filter(|_| fed)),
             ("passive_hunger", self.passive_hunger.filter(|_| fed)),
         ];
@@ -147,11 +170,17 @@ impl Creature {
             ("food", Some(self.food)),
             ("food_gain", Some(self.food_gain)),
         ];
-        let ranges = positive.map(|figure| (figure, 1e-9)).into_iter().chain(not_negative.map(|figure| (figure, 0.0)));
+        let ranges = positive
+            .map(|figure| (figure, 1e-9))
+            .into_iter()
+            .chain(not_negative.map(|figure| (figure, 0.0)));
         for ((figure, value), least) in ranges {
             if let Some(value) = value.filter(|value| !(least..=1e9).contains(value)) {
                 let bound = if least > 0.0 { "above 0" } else { "0 or more" };
-                return refuse(format!("has a {figure} of {value}"), &format!("Make it {bound}, and under a billion"));
+                return refuse(
+                    format!("has a {figure} of {value}"),
+                    &format!("Make it {bound}, and under a billion"),
+                );
             }
         }
         Ok(())
@@ -174,7 +203,10 @@ impl FromStr for Method {
         match names::key(text).as_str() {
             "knockout" | "ko" | "violent" => Ok(Self::Knockout),
             "passive" | "nonviolent" => Ok(Self::Passive),
-            _ => Err(Error::new(format!("there is no method {}", quoted(text)), "Use knockout or passive")),
+            _ => Err(Error::new(
+                format!("there is no method {}", quoted(text)),
+                "Use knockout or passive",
+            )),
         }
     }
 }
@@ -194,12 +226,22 @@ impl Zones {
     pub fn find(&self, typed: &str) -> Result<(&str, f64)> {
         const COMMON: [&str; 4] = ["body", "head", "back", "tail"];
         let listed = |wanted: &str| self.iter().find(|(zone, _)| names::same(zone, wanted));
-        let other_word = [("back", "shell"), ("shell", "back")].into_iter().find(|(word, _)| names::same(word, typed));
+        let other_word = [("back", "shell"), ("shell", "back")]
+            .into_iter()
+            .find(|(word, _)| names::same(word, typed));
         listed(typed)
             .or_else(|| listed(other_word?.1))
-            .or_else(|| COMMON.into_iter().find(|zone| names::same(zone, typed)).map(|zone| (zone, 1.0)))
+            .or_else(|| {
+                COMMON
+                    .into_iter()
+                    .find(|zone| names::same(zone, typed))
+                    .map(|zone| (zone, 1.0))
+            })
             .ok_or_else(|| {
-                let own = self.iter().map(|(zone, _)| zone).filter(|zone| !COMMON.contains(zone));
+                let own = self
+                    .iter()
+                    .map(|(zone, _)| zone)
+                    .filter(|zone| !COMMON.contains(zone));
                 let zones: Vec<&str> = COMMON.into_iter().chain(own).collect();
                 Error::new(
                     format!("it has no hit zone {}", quoted(typed)),
@@ -215,18 +257,28 @@ impl TryFrom<String> for Zones {
     fn try_from(text: String) -> Result<Self> {
         let zone = |entry: &str| {
             let (name, factor) = entry.split_once(':')?;
-            let factor = factor.parse().ok().filter(|factor| (0.0..=1000.0).contains(factor))?;
+            let factor = factor
+                .parse()
+                .ok()
+                .filter(|factor| (0.0..=1000.0).contains(factor))?;
             Some((names::key(name), factor))
         };
         let zones = text.split_whitespace().map(zone).collect::<Option<_>>();
         zones.map(Self).ok_or_else(|| {
-            Error::new(format!("{} is no list of hit zones", quoted(&text)), "Write it like \"head:3 tail:0.5\"")
+            Error::new(
+                format!("{} is no list of hit zones", quoted(&text)),
+                "Write it like \"head:3 tail:0.5\"",
+            )
         })
     }
 }
 
 impl From<Zones> for String {
     fn from(zones: Zones) -> Self {
-        zones.iter().map(|(zone, factor)| format!("{zone}:{factor}")).collect::<Vec<_>>().join(" ")
+        zones
+            .iter()
+            .map(|(zone, factor)| format!("{zone}:{factor}"))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

@@ -8,7 +8,13 @@ use crate::error::{Error, Problem, Result, quoted};
 
 const SEE_MANUAL: &str = "See custom.toml in docs/files.md";
 /// The figures that a creature can't be planned for without.
-const ESSENTIAL: [&str; 5] = ["torpor", "torpor_gain", "affinity", "affinity_per_level", "ineffectiveness"];
+const ESSENTIAL: [&str; 5] = [
+    "torpor",
+    "torpor_gain",
+    "affinity",
+    "affinity_per_level",
+    "ineffectiveness",
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -51,37 +57,61 @@ impl Catalog {
     /// # Ok::<(), tamefit::Error>(())
     /// ```
     pub fn customise(&mut self, text: &str) -> Result<Vec<Problem>> {
-        let file: CustomFile = toml::from_str(text).map_err(|error| Error::toml(text, &error, SEE_MANUAL))?;
+        let file: CustomFile =
+            toml::from_str(text).map_err(|error| Error::toml(text, &error, SEE_MANUAL))?;
         let mut unapplied = Vec::new();
-        let mut settle =
-            |applied: Result<()>, names_game: bool, offset| match applied.map_err(|e| e.at_offset(text, offset)) {
-                Err(error) if !names_game => {
-                    unapplied.extend(error.problems);
-                    Ok(())
-                }
-                applied => applied,
-            };
+        let mut settle = |applied: Result<()>, names_game: bool, offset| match applied
+            .map_err(|e| e.at_offset(text, offset))
+        {
+            Err(error) if !names_game => {
+                unapplied.extend(error.problems);
+                Ok(())
+            }
+            applied => applied,
+        };
         for entry in &file.creature {
-            settle(self.set_creature(entry.get_ref()), entry.get_ref().contains_key("game"), entry.span().start)?;
+            settle(
+                self.set_creature(entry.get_ref()),
+                entry.get_ref().contains_key("game"),
+                entry.span().start,
+            )?;
         }
         for entry in &file.food {
-            settle(self.set_food(entry.get_ref()), entry.get_ref().game.is_some(), entry.span().start)?;
+            settle(
+                self.set_food(entry.get_ref()),
+                entry.get_ref().game.is_some(),
+                entry.span().start,
+            )?;
         }
         Ok(unapplied)
     }
 
     fn set_creature(&mut self, table: &Table) -> Result<()> {
-        let invalid = |error: toml::de::Error| Error::new(error.to_string().trim().replace('\n', " "), SEE_MANUAL);
+        let invalid = |error: toml::de::Error| {
+            Error::new(error.to_string().trim().replace('\n', " "), SEE_MANUAL)
+        };
         let entry: CreatureEntry = table.clone().try_into().map_err(invalid)?;
         if entry.game.is_some_and(|game| game != self.game) {
             return Ok(());
         }
         let base = match (&entry.like, self.find(&entry.name)) {
-            (Some(like), _) => Creature { name: entry.name, blueprint: String::new(), ..self.find(like)?.clone() },
+            (Some(like), _) => Creature {
+                name: entry.name,
+                blueprint: String::new(),
+                ..self.find(like)?.clone()
+            },
             (None, Ok(known)) => known.clone(),
-            (None, Err(_)) if ESSENTIAL.iter().all(|figure| entry.figures.contains_key(*figure)) => {
+            (None, Err(_))
+                if ESSENTIAL
+                    .iter()
+                    .all(|figure| entry.figures.contains_key(*figure)) =>
+            {
                 let knockout = !entry.figures.contains_key("passive");
-                Creature { name: entry.name, knockout, ..Creature::default() }
+                Creature {
+                    name: entry.name,
+                    knockout,
+                    ..Creature::default()
+                }
             }
             (None, Err(mut unknown)) => {
                 let figures = names::list(&ESSENTIAL, "and");
@@ -90,10 +120,16 @@ impl Catalog {
             }
         };
         let diet = entry.figures.get("diet").and_then(|diet| diet.as_str());
-        let foods = diet.map_or(Ok(&base), |diet| self.find(diet))?.foods.clone();
+        let foods = diet
+            .map_or(Ok(&base), |diet| self.find(diet))?
+            .foods
+            .clone();
         let mut figures = Table::try_from(&base).expect("a creature is a flat table");
         figures.extend(entry.figures);
-        let creature = Creature { foods, ..figures.try_into().map_err(invalid)? };
+        let creature = Creature {
+            foods,
+            ..figures.try_into().map_err(invalid)?
+        };
         creature.validate()?;
         self.insert(creature);
         Ok(())
@@ -103,21 +139,43 @@ impl Catalog {
         if entry.game.is_some_and(|game| game != self.game) {
             return Ok(());
         }
-        let eater = entry.creature.as_deref().map(|name| self.position(name)).transpose()?;
+        let eater = entry
+            .creature
+            .as_deref()
+            .map(|name| self.position(name))
+            .transpose()?;
         let is_meant = |food: &Food| {
-            names::same(&entry.name, food.family()) || names::position(&entry.name, [&*food.name].into_iter()).is_some()
+            names::same(&entry.name, food.family())
+                || names::position(&entry.name, [&*food.name].into_iter()).is_some()
         };
         let mut applied = false;
-        for (_, creature) in self.creatures.iter_mut().enumerate().filter(|(at, _)| eater.is_none_or(|e| e == *at)) {
+        for (_, creature) in self
+            .creatures
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, _)| eater.is_none_or(|e| e == *at))
+        {
             let mut foods = creature.foods.to_vec();
             if eater.is_some() && !foods.iter().any(is_meant) {
                 let name = entry.name.trim().to_owned();
-                foods.push(Food { name, food_value: 0.0, affinity: 0.0, stack: 1, unconfirmed: false });
+                foods.push(Food {
+                    name,
+                    food_value: 0.0,
+                    affinity: 0.0,
+                    stack: 1,
+                    unconfirmed: false,
+                });
             }
             // "Kibble" means the tiers that tame it, not the lower ones that it barely takes.
-            let full_affinity =
-                foods.iter().filter(|food| is_meant(food)).map(|food| food.affinity).fold(0.0, f64::max);
-            for food in foods.iter_mut().filter(|food| is_meant(food) && food.affinity == full_affinity) {
+            let full_affinity = foods
+                .iter()
+                .filter(|food| is_meant(food))
+                .map(|food| food.affinity)
+                .fold(0.0, f64::max);
+            for food in foods
+                .iter_mut()
+                .filter(|food| is_meant(food) && food.affinity == full_affinity)
+            {
                 food.food_value = entry.food_value.unwrap_or(food.food_value);
                 food.affinity = entry.affinity.unwrap_or(food.affinity);
                 food.unconfirmed = false;
@@ -127,6 +185,8 @@ impl Catalog {
             creature.foods = foods.into();
         }
         let cause = || format!("no {} creature eats {}", self.game, quoted(&entry.name));
-        applied.then_some(()).ok_or_else(|| Error::new(cause(), "Check the name, or say which `creature` eats it"))
+        applied
+            .then_some(())
+            .ok_or_else(|| Error::new(cause(), "Check the name, or say which `creature` eats it"))
     }
 }

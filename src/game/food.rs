@@ -8,7 +8,14 @@ use super::{Creature, names, tables};
 use crate::error::{Error, Result, quoted};
 
 const KIBBLE: &str = "Kibble";
-const KIBBLE_TIERS: [&str; 6] = ["Basic", "Simple", "Regular", "Superior", "Exceptional", "Extraordinary"];
+const KIBBLE_TIERS: [&str; 6] = [
+    "Basic",
+    "Simple",
+    "Regular",
+    "Superior",
+    "Exceptional",
+    "Extraordinary",
+];
 
 /// What one item of a food does for one creature.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,7 +41,11 @@ impl Food {
 
     /// The name that its food value goes by: the ordinary kibbles share one.
     pub fn family(&self) -> &str {
-        if self.kibble_tier().is_some() { KIBBLE } else { &self.name }
+        if self.kibble_tier().is_some() {
+            KIBBLE
+        } else {
+            &self.name
+        }
     }
 
     /// Whether it is a kibble of any kind.
@@ -48,16 +59,27 @@ impl Food {
         if named && in_range(self.food_value) && in_range(self.affinity) && self.stack > 0 {
             return Ok(());
         }
-        let cause = format!("the food {} has figures that no food can have", quoted(&self.name));
-        Err(Error::new(cause, "Give it a name, and a food_value and an affinity above 0"))
+        let cause = format!(
+            "the food {} has figures that no food can have",
+            quoted(&self.name)
+        );
+        Err(Error::new(
+            cause,
+            "Give it a name, and a food_value and an affinity above 0",
+        ))
     }
 }
 
 impl Creature {
     /// What plain "kibble" means for it: the lowest tier that gives it the most affinity.
     pub fn kibble(&self) -> Option<&Food> {
-        let tiers = self.foods.iter().filter_map(|food| Some((food.kibble_tier()?, food)));
-        tiers.min_by(|a, b| b.1.affinity.total_cmp(&a.1.affinity).then(a.0.cmp(&b.0))).map(|(_, food)| food)
+        let tiers = self
+            .foods
+            .iter()
+            .filter_map(|food| Some((food.kibble_tier()?, food)));
+        tiers
+            .min_by(|a, b| b.1.affinity.total_cmp(&a.1.affinity).then(a.0.cmp(&b.0)))
+            .map(|(_, food)| food)
     }
 
     /// The food in its diet that `typed` names.
@@ -65,23 +87,42 @@ impl Creature {
         let diet = self.foods.iter().map(|food| food.name.as_str());
         let as_spelt = || self.foods.iter().find(|food| food.name == typed);
         let kibble = || self.kibble().filter(|_| names::same(typed, KIBBLE));
-        let shortened = || names::position(typed, diet.clone()).map(|position| &self.foods[position]);
-        as_spelt().or_else(kibble).or_else(shortened).ok_or_else(|| {
-            if self.foods.is_empty() {
-                return Error::new(format!("{}'s diet isn't known", self.name), "Give it one in custom.toml");
-            }
-            let eats: Vec<&str> = self.everyday_foods().take(12).map(|food| food.name.as_str()).collect();
-            let near = names::near(typed, diet);
-            let guess = near.first().map(|name| format!("Did you mean {name}? ")).unwrap_or_default();
-            let cause = format!("{} doesn't eat {}", self.name, quoted(typed));
-            Error::new(cause, format!("{guess}It eats {}", names::list(&eats, "and")))
-        })
+        let shortened =
+            || names::position(typed, diet.clone()).map(|position| &self.foods[position]);
+        as_spelt()
+            .or_else(kibble)
+            .or_else(shortened)
+            .ok_or_else(|| {
+                if self.foods.is_empty() {
+                    return Error::new(
+                        format!("{}'s diet isn't known", self.name),
+                        "Give it one in custom.toml",
+                    );
+                }
+                let eats: Vec<&str> = self
+                    .everyday_foods()
+                    .take(12)
+                    .map(|food| food.name.as_str())
+                    .collect();
+                let near = names::near(typed, diet);
+                let guess = near
+                    .first()
+                    .map(|name| format!("Did you mean {name}? "))
+                    .unwrap_or_default();
+                let cause = format!("{} doesn't eat {}", self.name, quoted(typed));
+                Error::new(
+                    cause,
+                    format!("{guess}It eats {}", names::list(&eats, "and")),
+                )
+            })
     }
 
     /// Its diet, with the kibbles folded into the one worth making.
     pub fn everyday_foods(&self) -> impl Iterator<Item = &Food> {
         let kibble = self.kibble();
-        self.foods.iter().filter(move |food| food.name == KIBBLE || !food.is_kibble() || Some(*food) == kibble)
+        self.foods
+            .iter()
+            .filter(move |food| food.name == KIBBLE || !food.is_kibble() || Some(*food) == kibble)
     }
 }
 
@@ -101,7 +142,10 @@ impl Portion {
 
     /// A whole meal as [`Portion::parse_meal`] reads it.
     pub fn spell_meal(meal: &[Self]) -> String {
-        meal.iter().map(Self::to_string).collect::<Vec<_>>().join(" + ")
+        meal.iter()
+            .map(Self::to_string)
+            .collect::<Vec<_>>()
+            .join(" + ")
     }
 
     /// Reads a whole meal, such as `Raw Prime Meat:5 + Raw Meat`.
@@ -115,13 +159,22 @@ impl FromStr for Portion {
 
     fn from_str(text: &str) -> Result<Self> {
         let Some((food, count)) = text.rsplit_once(':') else {
-            return Ok(Self { food: text.trim().to_owned(), count: None });
+            return Ok(Self {
+                food: text.trim().to_owned(),
+                count: None,
+            });
         };
         match count.trim().parse() {
-            Ok(count @ 1..=Self::MAX_COUNT) => Ok(Self { food: food.trim().to_owned(), count: Some(count) }),
+            Ok(count @ 1..=Self::MAX_COUNT) => Ok(Self {
+                food: food.trim().to_owned(),
+                count: Some(count),
+            }),
             _ => Err(Error::new(
                 format!("{} is no count of items", quoted(count.trim())),
-                format!("Use a whole number from 1 to {}, as in \"Raw Meat:20\"", Self::MAX_COUNT),
+                format!(
+                    "Use a whole number from 1 to {}, as in \"Raw Meat:20\"",
+                    Self::MAX_COUNT
+                ),
             )),
         }
     }
@@ -158,7 +211,8 @@ pub struct Narcotic {
 impl Narcotic {
     /// All four, with Narcotic itself first.
     pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Narcotic>> = LazyLock::new(|| tables::rows(include_str!("../../data/narcotics.csv")));
+        static ALL: LazyLock<Vec<Narcotic>> =
+            LazyLock::new(|| tables::rows(include_str!("../../data/narcotics.csv")));
         &ALL
     }
 
@@ -166,6 +220,8 @@ impl Narcotic {
     pub fn find(typed: &str) -> Result<&'static Self> {
         let all = Self::all().iter().map(|narcotic| narcotic.name.as_str());
         let position = names::position(typed, all.clone());
-        position.map(|at| &Self::all()[at]).ok_or_else(|| names::unknown("narcotic", typed, all, "Use narcotic"))
+        position
+            .map(|at| &Self::all()[at])
+            .ok_or_else(|| names::unknown("narcotic", typed, all, "Use narcotic"))
     }
 }

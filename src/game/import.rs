@@ -37,27 +37,48 @@ impl Import {
     pub fn from_value_file(text: &str, catalog: &Catalog) -> Result<Self> {
         let file = ValueFile::parse(text)?;
         if file.species.len() > MAX_SPECIES {
-            return Err(Error::new(format!("it holds over {MAX_SPECIES} species"), "Import one mod at a time"));
+            return Err(Error::new(
+                format!("it holds over {MAX_SPECIES} species"),
+                "Import one mod at a time",
+            ));
         }
         let creatures = creatures(&file.species, file.mod_tag().as_deref(), catalog);
         creatures.iter().try_for_each(Creature::validate)?;
         let diets = file.diets(catalog.game);
         if creatures.is_empty() && diets.is_empty() {
-            return Err(Error::new("it holds no tameable creature", "Check that it is the right mod and game"));
+            return Err(Error::new(
+                "it holds no tameable creature",
+                "Check that it is the right mod and game",
+            ));
         }
-        Ok(Self { format: FORMAT, game: catalog.game, source: source(&file), version: file.version, creatures, diets })
+        Ok(Self {
+            format: FORMAT,
+            game: catalog.game,
+            source: source(&file),
+            version: file.version,
+            creatures,
+            diets,
+        })
     }
 
     /// Reads what [`Import::to_json`] wrote.
     pub fn from_json(text: &str) -> Result<Self> {
         let remedy = "Delete it and import its value file again";
-        let import: Self = serde_json::from_str(text)
-            .map_err(|error| Error::new(format!("it is damaged: {error}"), remedy).at_line(error.line() as u32))?;
+        let import: Self = serde_json::from_str(text).map_err(|error| {
+            Error::new(format!("it is damaged: {error}"), remedy).at_line(error.line() as u32)
+        })?;
         if import.format != FORMAT {
-            return Err(Error::new(format!("it has format {}, not {FORMAT}", import.format), "Update tamefit"));
+            return Err(Error::new(
+                format!("it has format {}, not {FORMAT}", import.format),
+                "Update tamefit",
+            ));
         }
         import.creatures.iter().try_for_each(Creature::validate)?;
-        import.diets.values().flatten().try_for_each(Food::validate)?;
+        import
+            .diets
+            .values()
+            .flatten()
+            .try_for_each(Food::validate)?;
         Ok(import)
     }
 
@@ -68,12 +89,21 @@ impl Import {
 }
 
 fn source(file: &ValueFile) -> String {
-    let own = if file.species.is_empty() { "diets" } else { "game" };
-    file.mod_tag().map_or(own.to_owned(), |tag| format!("mod {tag}"))
+    let own = if file.species.is_empty() {
+        "diets"
+    } else {
+        "game"
+    };
+    file.mod_tag()
+        .map_or(own.to_owned(), |tag| format!("mod {tag}"))
 }
 
 fn creatures(entries: &[Species], mod_tag: Option<&str>, catalog: &Catalog) -> Vec<Creature> {
-    let known: HashMap<&str, &Creature> = catalog.creatures.iter().map(|c| (c.blueprint.as_str(), c)).collect();
+    let known: HashMap<&str, &Creature> = catalog
+        .creatures
+        .iter()
+        .map(|c| (c.blueprint.as_str(), c))
+        .collect();
     let mut creatures = Vec::new();
     let mut newcomers = Vec::new();
     for entry in entries {
@@ -83,17 +113,28 @@ fn creatures(entries: &[Species], mod_tag: Option<&str>, catalog: &Catalog) -> V
             None => {}
         }
     }
-    let mut taken: HashSet<String> = creatures.iter().map(|creature| names::key(&creature.name)).collect();
+    let mut taken: HashSet<String> = creatures
+        .iter()
+        .map(|creature| names::key(&creature.name))
+        .collect();
     newcomers.sort_by_key(|entry| entry.plainness());
     for entry in newcomers {
         let name = entry.name.as_deref().unwrap_or_default().trim();
         // A mod's own Rex must not pass for the game's.
         let name = match mod_tag {
-            Some(tag) if names::position(name, catalog.names()).is_some() => format!("{name} ({tag})"),
+            Some(tag) if names::position(name, catalog.names()).is_some() => {
+                format!("{name} ({tag})")
+            }
             _ => name.to_owned(),
         };
         if taken.insert(names::key(&name)) {
-            creatures.push(entry.laid_over(Creature { name, ..Creature::default() }, catalog.game));
+            creatures.push(entry.laid_over(
+                Creature {
+                    name,
+                    ..Creature::default()
+                },
+                catalog.game,
+            ));
         }
     }
     creatures
@@ -107,9 +148,16 @@ impl Catalog {
         }
         for creature in &import.creatures {
             // Variants have no diet of their own, and eat as their species does.
-            let eats_like = self.named(&creature.name).or_else(|| self.named(names::species(&creature.name)));
-            let foods = eats_like.map(|known| known.foods.clone()).unwrap_or_default();
-            self.insert(Creature { foods, ..creature.clone() });
+            let eats_like = self
+                .named(&creature.name)
+                .or_else(|| self.named(names::species(&creature.name)));
+            let foods = eats_like
+                .map(|known| known.foods.clone())
+                .unwrap_or_default();
+            self.insert(Creature {
+                foods,
+                ..creature.clone()
+            });
         }
         for creature in &mut self.creatures {
             let own = import.diets.get(&creature.name);

@@ -86,7 +86,11 @@ impl Settings {
 
     /// The rates that result, with 1 for whatever isn't set.
     pub fn rates(self) -> Rates {
-        let bonus = if self.single_player == Some(true) { SINGLE_PLAYER_TAMING_SPEED } else { 1.0 };
+        let bonus = if self.single_player == Some(true) {
+            SINGLE_PLAYER_TAMING_SPEED
+        } else {
+            1.0
+        };
         Rates {
             taming_speed: self.taming_speed.unwrap_or_default().times(bonus),
             food_drain: self.food_drain.unwrap_or_default(),

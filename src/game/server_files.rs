@@ -15,8 +15,14 @@ struct Home {
     section: &'static str,
 }
 
-const USER_SETTINGS: Home = Home { file: "GameUserSettings.ini", section: "ServerSettings" };
-const GAME_MODE: Home = Home { file: "Game.ini", section: "/Script/ShooterGame.ShooterGameMode" };
+const USER_SETTINGS: Home = Home {
+    file: "GameUserSettings.ini",
+    section: "ServerSettings",
+};
+const GAME_MODE: Home = Home {
+    file: "Game.ini",
+    section: "/Script/ShooterGame.ShooterGameMode",
+};
 /// Where the game keeps copies of keys for its own menus.
 const MENU_COPIES: &str = "ShooterGameMode_TEMPOverrides";
 
@@ -68,39 +74,65 @@ impl ServerFiles {
         let named_as = |home: &&Home| file.to_lowercase().ends_with(&home.file.to_lowercase());
         let file_kind = [&USER_SETTINGS, &GAME_MODE].into_iter().find(named_as);
         let (mut section, mut any_key) = (None, false);
-        for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..) {
+        for (line, number) in text
+            .replace("\r\n", "\n")
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .zip(1..)
+        {
             if let Some((name, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
                 section = Some(name.trim());
             }
-            let Some((key, value)) = line.split_once('=') else { continue };
-            let Some((key, home)) = KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(key.trim())) else {
+            let Some((key, value)) = line.split_once('=') else {
+                continue;
+            };
+            let Some((key, home)) = KEYS
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(key.trim()))
+            else {
                 continue;
             };
             any_key = true;
             let place = format!("{file}:{number}");
-            let under = |name: &str| section.is_some_and(|section| section.eq_ignore_ascii_case(name));
+            let under =
+                |name: &str| section.is_some_and(|section| section.eq_ignore_ascii_case(name));
             // A few lines pasted into a file have no section at all.
-            if (under(home.section) || section.is_none()) && file_kind.is_none_or(|kind| kind == home) {
-                self.set(key, parse(key, value).map_err(|error| error.in_file(file).at_line(number))?, place);
+            if (under(home.section) || section.is_none())
+                && file_kind.is_none_or(|kind| kind == home)
+            {
+                self.set(
+                    key,
+                    parse(key, value).map_err(|error| error.in_file(file).at_line(number))?,
+                    place,
+                );
             } else if !under(MENU_COPIES) {
                 let Home { file, section } = home;
-                self.warnings
-                    .push(format!("{place}: {key} is ignored: the game reads it in {file}, under [{section}]"));
+                self.warnings.push(format!(
+                    "{place}: {key} is ignored: the game reads it in {file}, under [{section}]"
+                ));
             }
         }
         if !any_key {
-            self.warnings.push(format!("{file} sets none of the rates that taming depends on"));
+            self.warnings.push(format!(
+                "{file} sets none of the rates that taming depends on"
+            ));
         }
         Ok(())
     }
 
     fn set(&mut self, key: &'static str, value: Value, place: String) {
-        if let Some((earlier, earlier_place)) = self.values.get(key).filter(|(earlier, _)| *earlier != value) {
+        if let Some((earlier, earlier_place)) = self
+            .values
+            .get(key)
+            .filter(|(earlier, _)| *earlier != value)
+        {
             let [earlier, value] = [*earlier, value].map(|value| match value {
                 Value::Rate(rate) => rate.to_string(),
                 Value::Switch(on) => on.to_string(),
             });
-            let conflict = format!("{key} is {earlier} at {earlier_place} but {value} at {place}; using {value}");
+            let conflict = format!(
+                "{key} is {earlier} at {earlier_place} but {value} at {place}; using {value}"
+            );
             self.warnings.push(conflict);
         }
         self.values.insert(key, (value, place));
@@ -121,18 +153,32 @@ impl ServerFiles {
             passive_interval: rate(PASSIVE_INTERVAL),
             player_damage: rate(PLAYER_DAMAGE),
             dino_resistance: rate(DINO_RESISTANCE),
-            single_player: self.values.get(SINGLE_PLAYER).map(|(value, _)| *value == Value::Switch(true)),
+            single_player: self
+                .values
+                .get(SINGLE_PLAYER)
+                .map(|(value, _)| *value == Value::Switch(true)),
         }
     }
 }
 
 fn parse(key: &str, text: &str) -> Result<Value> {
-    let text = text.split([';', '#']).next().unwrap_or_default().trim().trim_matches('"').to_lowercase();
+    let text = text
+        .split([';', '#'])
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .trim_matches('"')
+        .to_lowercase();
     let (value, remedy) = match text.as_str() {
         "true" | "1" if key == SINGLE_PLAYER => return Ok(Value::Switch(true)),
         "false" | "0" if key == SINGLE_PLAYER => return Ok(Value::Switch(false)),
         _ if key == SINGLE_PLAYER => (None, "Use True or False"),
-        number => (number.trim_end_matches('f').parse().ok(), "Use a number from 0.0001 up, with a decimal point"),
+        number => (
+            number.trim_end_matches('f').parse().ok(),
+            "Use a number from 0.0001 up, with a decimal point",
+        ),
     };
-    value.map(Value::Rate).ok_or_else(|| Error::new(format!("{key} has a value that it can't take"), remedy))
+    value
+        .map(Value::Rate)
+        .ok_or_else(|| Error::new(format!("{key} has a value that it can't take"), remedy))
 }

@@ -9,8 +9,13 @@ use crate::error::Result;
 
 /// Reads a compiled-in table. Lines that start with `#` hold its credit.
 pub(super) fn rows<T: DeserializeOwned>(table: &str) -> Vec<T> {
-    let reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(table.as_bytes());
-    reader.into_deserialize().collect::<Result<_, _>>().expect("compiled-in tables are checked by the tests")
+    let reader = csv::ReaderBuilder::new()
+        .comment(Some(b'#'))
+        .from_reader(table.as_bytes());
+    reader
+        .into_deserialize()
+        .collect::<Result<_, _>>()
+        .expect("compiled-in tables are checked by the tests")
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +30,8 @@ struct DietRow {
 }
 
 pub(super) fn creatures(game: Game) -> Vec<Creature> {
-    static DIETS: LazyLock<Vec<DietRow>> = LazyLock::new(|| rows(include_str!("../../data/diets.csv")));
+    static DIETS: LazyLock<Vec<DietRow>> =
+        LazyLock::new(|| rows(include_str!("../../data/diets.csv")));
     let food = |row: &DietRow| Food {
         name: row.food.clone(),
         food_value: row.food_value,
@@ -36,14 +42,24 @@ pub(super) fn creatures(game: Game) -> Vec<Creature> {
     let in_game = |row: &&DietRow| row.only_in.is_none_or(|only| only == game);
     let diets: BTreeMap<&str, Arc<[Food]>> = DIETS
         .chunk_by(|a, b| a.diet == b.diet)
-        .map(|rows| (rows[0].diet.as_str(), rows.iter().filter(in_game).map(food).collect()))
+        .map(|rows| {
+            (
+                rows[0].diet.as_str(),
+                rows.iter().filter(in_game).map(food).collect(),
+            )
+        })
         .collect();
     let mut creatures: Vec<Creature> = rows(match game {
         Game::Asa => include_str!("../../data/creatures-asa.csv"),
         Game::Ase => include_str!("../../data/creatures-ase.csv"),
     });
     for creature in &mut creatures {
-        creature.foods = creature.diet.as_deref().and_then(|diet| diets.get(diet)).cloned().unwrap_or_default();
+        creature.foods = creature
+            .diet
+            .as_deref()
+            .and_then(|diet| diets.get(diet))
+            .cloned()
+            .unwrap_or_default();
     }
     creatures
 }
@@ -59,10 +75,20 @@ pub struct GeneratedTable {
 
 /// Makes the creature and diet tables from the text of Smart Breeding's `values.json`,
 /// `ASA-values.json` and `tamingFoodData.json`.
-pub fn generate_tables(ase_values: &str, asa_values: &str, food_data: &str) -> Result<Vec<GeneratedTable>> {
-    let mut ase = Catalog { game: Game::Ase, creatures: Vec::new() };
+pub fn generate_tables(
+    ase_values: &str,
+    asa_values: &str,
+    food_data: &str,
+) -> Result<Vec<GeneratedTable>> {
+    let mut ase = Catalog {
+        game: Game::Ase,
+        creatures: Vec::new(),
+    };
     let ase_version = import_into(&mut ase, ase_values)?;
-    let mut asa = Catalog { game: Game::Asa, ..ase.clone() };
+    let mut asa = Catalog {
+        game: Game::Asa,
+        ..ase.clone()
+    };
     for creature in &mut asa.creatures {
         creature.wild_stats = value_file::wild_stats(Game::Asa, creature.stats_present, None);
     }
@@ -71,21 +97,38 @@ pub fn generate_tables(ase_values: &str, asa_values: &str, food_data: &str) -> R
     let food_version = import_into(&mut asa, food_data)?;
 
     // Creatures that eat alike share one diet, named after the one with the shortest name.
-    let mut eaters: Vec<&Creature> = asa.creatures.iter().filter(|creature| !creature.foods.is_empty()).collect();
+    let mut eaters: Vec<&Creature> = asa
+        .creatures
+        .iter()
+        .filter(|creature| !creature.foods.is_empty())
+        .collect();
     eaters.sort_by_key(|creature| (creature.name.len(), &creature.name));
     let diet_of = |name: &str| {
         let foods = &asa.named(name)?.foods;
-        eaters.iter().find(|eater| eater.foods == *foods).map(|eater| eater.name.clone())
+        eaters
+            .iter()
+            .find(|eater| eater.foods == *foods)
+            .map(|eater| eater.name.clone())
     };
     let creature_rows = |catalog: &Catalog| {
-        let with_diet = |creature: &Creature| Creature { diet: diet_of(&creature.name), ..creature.clone() };
+        let with_diet = |creature: &Creature| Creature {
+            diet: diet_of(&creature.name),
+            ..creature.clone()
+        };
         let mut rows: Vec<Creature> = catalog.creatures.iter().map(with_diet).collect();
         rows.sort_by(|a, b| a.name.cmp(&b.name));
         rows
     };
-    let in_ase = |food: &Food| ase.creatures.iter().any(|eater| eater.foods.iter().any(|own| own.name == food.name));
+    let in_ase = |food: &Food| {
+        ase.creatures
+            .iter()
+            .any(|eater| eater.foods.iter().any(|own| own.name == food.name))
+    };
     let mut diet_rows = Vec::new();
-    for eater in eaters.iter().filter(|eater| diet_of(&eater.name).as_ref() == Some(&eater.name)) {
+    for eater in eaters
+        .iter()
+        .filter(|eater| diet_of(&eater.name).as_ref() == Some(&eater.name))
+    {
         diet_rows.extend(eater.foods.iter().map(|food| DietRow {
             diet: eater.name.clone(),
             food: food.name.clone(),
@@ -98,8 +141,16 @@ pub fn generate_tables(ase_values: &str, asa_values: &str, food_data: &str) -> R
     }
     diet_rows.sort_by(|a, b| a.diet.cmp(&b.diet));
     Ok(vec![
-        table("creatures-ase.csv", &format!("ASE {ase_version}"), &creature_rows(&ase)),
-        table("creatures-asa.csv", &format!("ASA {asa_version}"), &creature_rows(&asa)),
+        table(
+            "creatures-ase.csv",
+            &format!("ASE {ase_version}"),
+            &creature_rows(&ase),
+        ),
+        table(
+            "creatures-asa.csv",
+            &format!("ASA {asa_version}"),
+            &creature_rows(&asa),
+        ),
         table("diets.csv", &format!("Diets {food_version}"), &diet_rows),
     ])
 }
@@ -113,7 +164,12 @@ fn import_into(catalog: &mut Catalog, value_file: &str) -> Result<String> {
 fn table(name: &'static str, version: &str, rows: &[impl Serialize]) -> GeneratedTable {
     let credit = format!("# {version}. Generated: README.md in this folder has the credits.\n");
     let mut writer = csv::Writer::from_writer(credit.into_bytes());
-    rows.iter().try_for_each(|row| writer.serialize(row)).expect("flat rows serialise into memory");
+    rows.iter()
+        .try_for_each(|row| writer.serialize(row))
+        .expect("flat rows serialise into memory");
     let bytes = writer.into_inner().expect("writing into memory can't fail");
-    GeneratedTable { name, text: String::from_utf8_lossy(&bytes).into_owned() }
+    GeneratedTable {
+        name,
+        text: String::from_utf8_lossy(&bytes).into_owned(),
+    }
 }

@@ -8,7 +8,9 @@ use super::names;
 use crate::error::{Error, Result, quoted};
 
 /// Which ARK.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Game {
     /// ARK: Survival Ascended.
@@ -41,13 +43,17 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is = |spellings: [&str; 3]| spellings.iter().any(|spelling| names::same(text, spelling));
+        let is =
+            |spellings: [&str; 3]| spellings.iter().any(|spelling| names::same(text, spelling));
         if is(["asa", "ascended", "ark survival ascended"]) {
             Ok(Self::Asa)
         } else if is(["ase", "evolved", "ark survival evolved"]) {
             Ok(Self::Ase)
         } else {
-            Err(Error::new(format!("there is no game {}", quoted(text)), "Use asa or ase"))
+            Err(Error::new(
+                format!("there is no game {}", quoted(text)),
+                "Use asa or ase",
+            ))
         }
     }
 }
@@ -63,12 +69,17 @@ impl TryFrom<String> for Game {
 /// A typed number without its unit, and with a decimal comma made a point.
 fn without_dressing(typed: &str) -> Result<String> {
     let text = typed.trim().trim_end_matches(['%', 'x', '×']);
-    if text
-        .split_once(',')
-        .is_some_and(|(whole, rest)| whole != "0" && rest.split('.').next().is_some_and(|group| group.len() == 3))
-    {
-        let cause = format!("the comma in {} may be decimal or may part the thousands", quoted(typed));
-        return Err(Error::new(cause, "Leave out thousands separators, and use a point for decimals"));
+    if text.split_once(',').is_some_and(|(whole, rest)| {
+        whole != "0" && rest.split('.').next().is_some_and(|group| group.len() == 3)
+    }) {
+        let cause = format!(
+            "the comma in {} may be decimal or may part the thousands",
+            quoted(typed)
+        );
+        return Err(Error::new(
+            cause,
+            "Leave out thousands separators, and use a point for decimals",
+        ));
     }
     Ok(text.replace(',', "."))
 }

@@ -16,7 +16,15 @@ const ASE_WILD_STATS: u8 = 7;
 /// The engine's default hunger. A creature left with it, or less, isn't tamed by its appetite.
 const PLACEHOLDER_HUNGER: f64 = 0.01 * 0.05;
 /// Variants that mark a copy with placeholder figures.
-const COPIES: [&str; 7] = ["Mission", "Race", "Minion", "Boss", "Summoned", "VR", "Corrupted"];
+const COPIES: [&str; 7] = [
+    "Mission",
+    "Race",
+    "Minion",
+    "Boss",
+    "Summoned",
+    "VR",
+    "Corrupted",
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -105,15 +113,18 @@ struct Bone {
 fn unusual_taming(name: &str) -> Option<&'static UnusualTaming> {
     static ALL: LazyLock<Vec<UnusualTaming>> =
         LazyLock::new(|| tables::rows(include_str!("../../data/unusual-taming.csv")));
-    ALL.iter().find(|row| row.creature == name || row.creature == names::species(name))
+    ALL.iter()
+        .find(|row| row.creature == name || row.creature == names::species(name))
 }
 
 impl ValueFile {
     pub fn parse(text: &str) -> Result<Self> {
         let remedy = "Use one of ARK Smart Breeding's value files, such as a mod's from its json/values folder";
-        let file: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            Error::new(format!("this is not a value file: {error}"), remedy).at_line(error.line() as u32)
-        })?;
+        let file: Self =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+                Error::new(format!("this is not a value file: {error}"), remedy)
+                    .at_line(error.line() as u32)
+            })?;
         if file.species.is_empty() && file.taming_food_data.is_empty() {
             return Err(Error::new("it holds no species and no diets", remedy));
         }
@@ -122,22 +133,35 @@ impl ValueFile {
 
     /// The game that it is for; diets serve both.
     pub fn game(&self) -> Option<Game> {
-        let asa = self.origin.as_ref().is_some_and(|origin| origin.asa || origin.id == "ASA");
+        let asa = self
+            .origin
+            .as_ref()
+            .is_some_and(|origin| origin.asa || origin.id == "ASA");
         (!self.species.is_empty()).then_some(if asa { Game::Asa } else { Game::Ase })
     }
 
     /// The tag of the mod that it describes, unless it is the game's own.
     pub fn mod_tag(&self) -> Option<String> {
         let origin = self.origin.as_ref().filter(|origin| !origin.official)?;
-        let tag = if origin.tag.is_empty() { &origin.id } else { &origin.tag };
+        let tag = if origin.tag.is_empty() {
+            &origin.id
+        } else {
+            &origin.tag
+        };
         Some(tag.chars().filter(|c| !c.is_control()).take(60).collect())
     }
 
     /// Each creature's foods in `game`.
     pub fn diets(&self, game: Game) -> BTreeMap<String, Vec<Food>> {
-        let defaults = self.taming_food_data.get("default").map(|diet| &diet.special_food_values);
+        let defaults = self
+            .taming_food_data
+            .get("default")
+            .map(|diet| &diet.special_food_values);
         let food = |diet: &Diet, name: &String| {
-            let values = diet.special_food_values.get(name).or_else(|| defaults?.get(name))?;
+            let values = diet
+                .special_food_values
+                .get(name)
+                .or_else(|| defaults?.get(name))?;
             let in_asa_only = name.strip_suffix(" (ASA)");
             // Plain "Kibble" is the entry for the kibbles of before 2019.
             let obtainable = name != "Kibble" && !name.ends_with("(SpeedHack)");
@@ -148,10 +172,19 @@ impl ValueFile {
                 stack: values.q.unwrap_or(1),
                 unconfirmed: values.u,
             };
-            (obtainable && (in_asa_only.is_none() || game == Game::Asa) && food.validate().is_ok()).then_some(food)
+            (obtainable && (in_asa_only.is_none() || game == Game::Asa) && food.validate().is_ok())
+                .then_some(food)
         };
-        let foods = |diet: &Diet| diet.eats.iter().filter_map(|name| food(diet, name)).collect::<Vec<_>>();
-        let diets = self.taming_food_data.iter().map(|(name, diet)| (name.clone(), foods(diet)));
+        let foods = |diet: &Diet| {
+            diet.eats
+                .iter()
+                .filter_map(|name| food(diet, name))
+                .collect::<Vec<_>>()
+        };
+        let diets = self
+            .taming_food_data
+            .iter()
+            .map(|(name, diet)| (name.clone(), foods(diet)));
         diets.filter(|(_, foods)| !foods.is_empty()).collect()
     }
 }
@@ -159,15 +192,25 @@ impl ValueFile {
 impl Species {
     /// Whether this is a creature that players can come to own, and not a copy of one.
     pub fn is_tameable(&self) -> bool {
-        let Some((name, taming)) = self.name.as_ref().zip(self.taming.as_ref()) else { return false };
-        let copy = name.starts_with("VR ") || self.variants.iter().any(|variant| COPIES.contains(&variant.as_str()));
+        let Some((name, taming)) = self.name.as_ref().zip(self.taming.as_ref()) else {
+            return false;
+        };
+        let copy = name.starts_with("VR ")
+            || self
+                .variants
+                .iter()
+                .any(|variant| COPIES.contains(&variant.as_str()));
         let listed = unusual_taming(name).is_some_and(|row| row.creature == *name);
         !copy && self.stat(TORPOR).is_some() && (taming.violent || taming.non_violent || listed)
     }
 
     /// Of the blueprints that share a name, the plainest sorts first.
     pub fn plainness(&self) -> (usize, usize, &str) {
-        (self.variants.len(), self.blueprint_path.len(), &self.blueprint_path)
+        (
+            self.variants.len(),
+            self.blueprint_path.len(),
+            &self.blueprint_path,
+        )
     }
 
     /// `creature` with every figure that this entry gives.
@@ -177,10 +220,14 @@ impl Species {
             (creature.torpor, creature.torpor_gain) = self.stat(TORPOR).unwrap_or_default();
             (creature.health, creature.health_gain) = self.stat(HEALTH).unwrap_or_default();
             (creature.food, creature.food_gain) = self.stat(FOOD).unwrap_or_default();
-            creature.stats_present = (0..12).filter(|&stat| self.stat(stat).is_some()).map(|stat| 1 << stat).sum();
+            creature.stats_present = (0..12)
+                .filter(|&stat| self.stat(stat).is_some())
+                .map(|stat| 1 << stat)
+                .sum();
         }
         if self.full_stats_raw.is_some() || self.skip_wild_level_stats.is_some() {
-            creature.wild_stats = wild_stats(game, creature.stats_present, self.skip_wild_level_stats);
+            creature.wild_stats =
+                wild_stats(game, creature.stats_present, self.skip_wild_level_stats);
         }
         if let Some(bones) = &self.bone_damage_adjusters {
             creature.zones = zones(&creature.name, bones);
@@ -203,7 +250,8 @@ impl Species {
 impl Taming {
     fn apply_to(&self, creature: &mut Creature) {
         // The product of two short decimals, without the binary dust.
-        let hunger = (self.food_consumption_base * self.food_consumption_mult * 1e12).round() / 1e12;
+        let hunger =
+            (self.food_consumption_base * self.food_consumption_mult * 1e12).round() / 1e12;
         creature.knockout = self.violent;
         creature.passive = self.non_violent;
         creature.torpor_rate = self.torpor_rate;
@@ -214,7 +262,10 @@ impl Taming {
         creature.passive_affinity = self.wake_affinity_mult;
         creature.passive_hunger = self.wake_food_depl_mult;
         let unusual = unusual_taming(&creature.name);
-        let feeds = [self.wake_affinity_mult, self.wake_food_depl_mult].iter().flatten().all(|&factor| factor > 0.0)
+        let feeds = [self.wake_affinity_mult, self.wake_food_depl_mult]
+            .iter()
+            .flatten()
+            .all(|&factor| factor > 0.0)
             && self.taming_ineffectiveness.is_some()
             && self.affinity_needed0 + self.affinity_per_level > 0.0;
         creature.note = unusual.map(|row| row.note.clone());
@@ -236,13 +287,24 @@ pub(super) fn wild_stats(game: Game, present: u32, skipped: Option<u32>) -> u8 {
 
 /// Names each zone after the first bone in `data/bones.csv` that the creature has.
 fn zones(creature: &str, bones: &BTreeMap<String, f64>) -> Zones {
-    static BONES: LazyLock<Vec<Bone>> = LazyLock::new(|| tables::rows(include_str!("../../data/bones.csv")));
-    let mut unnamed: Vec<(String, f64)> = bones.iter().map(|(bone, factor)| (bone.to_lowercase(), *factor)).collect();
+    static BONES: LazyLock<Vec<Bone>> =
+        LazyLock::new(|| tables::rows(include_str!("../../data/bones.csv")));
+    let mut unnamed: Vec<(String, f64)> = bones
+        .iter()
+        .map(|(bone, factor)| (bone.to_lowercase(), *factor))
+        .collect();
     let mut zones: Vec<(String, f64)> = Vec::new();
-    for rule in BONES.iter().filter(|rule| rule.only_for.as_deref().is_none_or(|only| only == names::species(creature)))
-    {
-        let matched: Vec<_> = unnamed.extract_if(.., |(bone, _)| bone.contains(&rule.fragment)).collect();
-        let Some((zone, (_, factor))) = rule.zone.as_ref().zip(matched.last()) else { continue };
+    for rule in BONES.iter().filter(|rule| {
+        rule.only_for
+            .as_deref()
+            .is_none_or(|only| only == names::species(creature))
+    }) {
+        let matched: Vec<_> = unnamed
+            .extract_if(.., |(bone, _)| bone.contains(&rule.fragment))
+            .collect();
+        let Some((zone, (_, factor))) = rule.zone.as_ref().zip(matched.last()) else {
+            continue;
+        };
         if !zones.iter().any(|(known, _)| known == zone) && (0.0..=1000.0).contains(factor) {
             zones.push((zone.clone(), *factor));
         }

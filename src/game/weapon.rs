@@ -67,9 +67,12 @@ struct DamageType {
     parent: String,
 }
 
-static WEAPONS: LazyLock<Vec<Weapon>> = LazyLock::new(|| tables::rows(include_str!("../../data/weapons.csv")));
-static ATTACKS: LazyLock<Vec<Attack>> = LazyLock::new(|| tables::rows(include_str!("../../data/attacks.csv")));
-static TYPES: LazyLock<Vec<DamageType>> = LazyLock::new(|| tables::rows(include_str!("../../data/damage-types.csv")));
+static WEAPONS: LazyLock<Vec<Weapon>> =
+    LazyLock::new(|| tables::rows(include_str!("../../data/weapons.csv")));
+static ATTACKS: LazyLock<Vec<Attack>> =
+    LazyLock::new(|| tables::rows(include_str!("../../data/attacks.csv")));
+static TYPES: LazyLock<Vec<DamageType>> =
+    LazyLock::new(|| tables::rows(include_str!("../../data/damage-types.csv")));
 static RESISTANCES: LazyLock<Vec<Resistance>> =
     LazyLock::new(|| tables::rows(include_str!("../../data/resistances.csv")));
 
@@ -85,15 +88,25 @@ impl Weapon {
     /// The weapon that `typed` names.
     pub fn find(typed: &str) -> Result<&'static Self> {
         let all = WEAPONS.iter().map(|weapon| weapon.name.as_str());
-        names::position(typed, all.clone()).map(|position| &WEAPONS[position]).ok_or_else(|| {
-            let remedy = format!("Use {}", names::list(&all.clone().collect::<Vec<_>>(), "or"));
-            names::unknown("weapon", typed, all, &remedy)
-        })
+        names::position(typed, all.clone())
+            .map(|position| &WEAPONS[position])
+            .ok_or_else(|| {
+                let remedy = format!(
+                    "Use {}",
+                    names::list(&all.clone().collect::<Vec<_>>(), "or")
+                );
+                names::unknown("weapon", typed, all, &remedy)
+            })
     }
 
     /// Its damage type, and each one above that.
     fn lineage(&self) -> impl Iterator<Item = &str> {
-        let parent = |name: &&str| TYPES.iter().find(|known| known.name == *name).map(|known| known.parent.as_str());
+        let parent = |name: &&str| {
+            TYPES
+                .iter()
+                .find(|known| known.name == *name)
+                .map(|known| known.parent.as_str())
+        };
         iter::successors(Some(self.damage_type.as_str()), parent)
     }
 }
@@ -112,15 +125,26 @@ impl Scaling {
 impl Creature {
     /// Its attacks, or its species' where it has none on record.
     pub fn attacks(&self) -> Vec<&'static Attack> {
-        let of = |name: &str| ATTACKS.iter().filter(|attack| attack.creature == name).collect::<Vec<_>>();
-        Some(of(&self.name)).filter(|own| !own.is_empty()).unwrap_or_else(|| of(names::species(&self.name)))
+        let of = |name: &str| {
+            ATTACKS
+                .iter()
+                .filter(|attack| attack.creature == name)
+                .collect::<Vec<_>>()
+        };
+        Some(of(&self.name))
+            .filter(|own| !own.is_empty())
+            .unwrap_or_else(|| of(names::species(&self.name)))
     }
 
     /// The share of a weapon's damage that it takes.
     pub fn damage_taken_from(&self, weapon: &Weapon) -> f64 {
         let species = names::species(&self.name);
-        let rows = RESISTANCES.iter().filter(|row| row.creature == species || row.creature == EVERY_CREATURE);
-        rows.filter(|row| weapon.lineage().any(|kind| kind == row.damage_type)).map(|row| row.multiplier).product()
+        let rows = RESISTANCES
+            .iter()
+            .filter(|row| row.creature == species || row.creature == EVERY_CREATURE);
+        rows.filter(|row| weapon.lineage().any(|kind| kind == row.damage_type))
+            .map(|row| row.multiplier)
+            .product()
     }
 
     /// Whether its resistances are on record. If not, its species' or the common ones are assumed.

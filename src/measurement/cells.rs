@@ -24,15 +24,25 @@ impl<'a> Cells<'a> {
     pub fn text(&self, column: Column) -> Option<&'a str> {
         let cell = self.record.get(self.header.place(column)?)?;
         let tight = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric());
-        let cell = if tight(cell.bytes().next()) && tight(cell.bytes().next_back()) { cell } else { cell.trim() };
-        let blank = cell.is_empty() || (matches!(cell, "-" | "n/a" | "N/A" | "NA") && !column.is_remark());
+        let cell = if tight(cell.bytes().next()) && tight(cell.bytes().next_back()) {
+            cell
+        } else {
+            cell.trim()
+        };
+        let blank =
+            cell.is_empty() || (matches!(cell, "-" | "n/a" | "N/A" | "NA") && !column.is_remark());
         (!blank).then_some(cell)
     }
 
     /// A cell's number or time, checked against the column's range.
     #[inline]
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
-        self.text(column).map(|text| self.read_number(column, text).map_err(|error| about(column, error))).transpose()
+        self.text(column)
+            .map(|text| {
+                self.read_number(column, text)
+                    .map_err(|error| about(column, error))
+            })
+            .transpose()
     }
 
     fn read_number(&self, column: Column, text: &str) -> Result<f64> {
@@ -42,15 +52,28 @@ impl<'a> Cells<'a> {
             Shape::Time | Shape::Text => return parse_seconds(text, self.decimal_mark),
         };
         let number = parse_number(text, most, self.decimal_mark)?;
-        if column.largest_fraction().is_some_and(|largest| (0.0..=largest).contains(&number)) && !text.ends_with('%') {
-            let remedy = format!("Write {} or, if it really was that low, {number}%", (number * 1e8).round() / 1e6);
-            return Err(Error::new(format!("{number} is ambiguous: it may be a fraction, not a percent"), remedy));
+        if column
+            .largest_fraction()
+            .is_some_and(|largest| (0.0..=largest).contains(&number))
+            && !text.ends_with('%')
+        {
+            let remedy = format!(
+                "Write {} or, if it really was that low, {number}%",
+                (number * 1e8).round() / 1e6
+            );
+            return Err(Error::new(
+                format!("{number} is ambiguous: it may be a fraction, not a percent"),
+                remedy,
+            ));
         }
         if (least..=most).contains(&number) && (!whole || number == f64::from(number as u32)) {
             return Ok(number);
         }
         let wanted = if whole { "whole number" } else { "number" };
-        Err(Error::new(format!("can't be {}", quoted(text)), format!("Use a {wanted} from {least} to {most}")))
+        Err(Error::new(
+            format!("can't be {}", quoted(text)),
+            format!("Use a {wanted} from {least} to {most}"),
+        ))
     }
 
     #[inline]
@@ -65,14 +88,18 @@ impl<'a> Cells<'a> {
 
     #[inline]
     pub fn multiplier(&self, column: Column) -> Result<Multiplier> {
-        self.number(column)?.map_or(Ok(Multiplier::ONE), Multiplier::new)
+        self.number(column)?
+            .map_or(Ok(Multiplier::ONE), Multiplier::new)
     }
 
     pub fn yes_or_no(&self, column: Column) -> Result<Option<bool>> {
         let read = |text: &str| match text.to_lowercase().as_str() {
             "yes" | "y" | "true" | "1" | "x" | "wahr" | "vrai" => Ok(true),
             "no" | "n" | "false" | "0" | "falsch" | "faux" => Ok(false),
-            _ => Err(Error::new(format!("{column} can't be {}", quoted(text)), "Use yes or no")),
+            _ => Err(Error::new(
+                format!("{column} can't be {}", quoted(text)),
+                "Use yes or no",
+            )),
         };
         self.text(column).map(read).transpose()
     }
@@ -80,7 +107,9 @@ impl<'a> Cells<'a> {
     /// Free text as it was typed, before [`guard`] protected it.
     pub fn remark(&self, column: Column) -> &'a str {
         let text = self.text(column).unwrap_or_default();
-        text.strip_prefix('\'').filter(|_| needs_guard(text)).unwrap_or(text)
+        text.strip_prefix('\'')
+            .filter(|_| needs_guard(text))
+            .unwrap_or(text)
     }
 }
 
@@ -90,16 +119,26 @@ fn needs_guard(text: &str) -> bool {
 
 /// Text that a spreadsheet won't run as a formula.
 pub(super) fn guard(text: &str) -> String {
-    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
+    if needs_guard(text) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Puts the column's name in front of an error about its cell.
 pub(super) fn about(column: Column, mut error: Error) -> Error {
-    error.problems.iter_mut().for_each(|problem| problem.cause = format!("{column} {}", problem.cause));
+    error
+        .problems
+        .iter_mut()
+        .for_each(|problem| problem.cause = format!("{column} {}", problem.cause));
     error
 }
 
 #[cold]
 pub(super) fn empty(column: Column) -> Error {
-    Error::new(format!("{column} is empty"), format!("Fill it in: {}", column.help().to_lowercase()))
+    Error::new(
+        format!("{column} is empty"),
+        format!("Fill it in: {}", column.help().to_lowercase()),
+    )
 }

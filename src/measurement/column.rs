@@ -110,23 +110,52 @@ columns! {
 impl Column {
     /// The column that a header cell names, whatever its case, spacing or stated unit.
     pub(super) fn from_header(cell: &str) -> Option<Self> {
-        const UNITS: [&str; 9] = ["", "s", "sec", "secs", "seconds", "persecond", "mmss", "percent", "x"];
+        const UNITS: [&str; 9] = [
+            "",
+            "s",
+            "sec",
+            "secs",
+            "seconds",
+            "persecond",
+            "mmss",
+            "percent",
+            "x",
+        ];
         let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
         if !UNITS.contains(&names::key(unit).as_str()) {
             return None;
         }
-        let words: Vec<String> = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
-        let snake_case = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let words: Vec<String> = name
+            .split(|c: char| !c.is_alphanumeric())
+            .map(str::to_lowercase)
+            .collect();
+        let snake_case = words
+            .into_iter()
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("_");
         let spelt: value::StrDeserializer<value::Error> = snake_case.as_str().into_deserializer();
-        Self::deserialize(spelt)
-            .ok()
-            .or_else(|| Self::ALL.iter().copied().find(|known| names::same(known.name(), name)))
+        Self::deserialize(spelt).ok().or_else(|| {
+            Self::ALL
+                .iter()
+                .copied()
+                .find(|known| names::same(known.name(), name))
+        })
     }
 
     /// The columns that a row with this reading needs and lacks. `max_torpor` stands in for the level.
     pub(super) fn missing(reading: &[Self], has: impl Fn(Self) -> bool) -> Vec<Self> {
-        let level = if has(Self::MaxTorpor) { Self::MaxTorpor } else { Self::Level };
-        [Self::Creature, level].iter().chain(reading).copied().filter(|&column| !has(column)).collect()
+        let level = if has(Self::MaxTorpor) {
+            Self::MaxTorpor
+        } else {
+            Self::Level
+        };
+        [Self::Creature, level]
+            .iter()
+            .chain(reading)
+            .copied()
+            .filter(|&column| !has(column))
+            .collect()
     }
 
     /// Whether it holds one of the server's rates.
@@ -215,9 +244,23 @@ impl Kind {
                 Run,
             ],
             Self::Hunger => &[FoodDrain, Run],
-            Self::Knockout => &[WeaponDamage, MeleeDamage, Zone, Interval, TorporDrain, PlayerDamage, DinoResistance],
+            Self::Knockout => &[
+                WeaponDamage,
+                MeleeDamage,
+                Zone,
+                Interval,
+                TorporDrain,
+                PlayerDamage,
+                DinoResistance,
+            ],
         };
-        [&[Game, Creature, Level], &*self.readings().concat(), optional, &[Origin, Date, Source, Note, Id]].concat()
+        [
+            &[Game, Creature, Level],
+            &*self.readings().concat(),
+            optional,
+            &[Origin, Date, Source, Note, Id],
+        ]
+        .concat()
     }
 }
 
@@ -231,8 +274,14 @@ impl FromStr for Kind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|kind| names::same(kind.name(), text)).ok_or_else(|| {
-            Error::new(format!("there is no kind {}", quoted(text)), "Use torpor, feeding, hunger or knockout")
-        })
+        Self::ALL
+            .into_iter()
+            .find(|kind| names::same(kind.name(), text))
+            .ok_or_else(|| {
+                Error::new(
+                    format!("there is no kind {}", quoted(text)),
+                    "Use torpor, feeding, hunger or knockout",
+                )
+            })
     }
 }

@@ -33,30 +33,49 @@ fn drop_from<T>(rows: &mut Rows<T>, files: &[Arc<str>]) -> Vec<String> {
         .filter(|batch| !batch.is_empty())
         .for_each(|batch| sizes[usize::from(batch[0].file)] += batch.len());
     let largest = (0..files.len()).max_by_key(|&file| sizes[file]);
-    let others = rows.batches.iter().filter(|batch| batch.first().map(|row| row.file.into()) != largest).flatten();
-    let mut seen: FxHashMap<u64, Seen> = others.map(|row| (row.fingerprint, Seen::default())).collect();
+    let others = rows
+        .batches
+        .iter()
+        .filter(|batch| batch.first().map(|row| row.file.into()) != largest)
+        .flatten();
+    let mut seen: FxHashMap<u64, Seen> = others
+        .map(|row| (row.fingerprint, Seen::default()))
+        .collect();
     if seen.is_empty() {
         return Vec::new();
     }
     let mut dropped: BTreeMap<(u16, u16), (usize, u32)> = BTreeMap::new();
     for batch in &mut rows.batches {
         batch.retain(|row| {
-            let Some(seen) = seen.get_mut(&row.fingerprint) else { return true };
+            let Some(seen) = seen.get_mut(&row.fingerprint) else {
+                return true;
+            };
             let first_file = *seen.first_file.get_or_insert(row.file);
-            seen.in_last_file = if seen.last_file == row.file { seen.in_last_file + 1 } else { 1 };
+            seen.in_last_file = if seen.last_file == row.file {
+                seen.in_last_file + 1
+            } else {
+                1
+            };
             seen.last_file = row.file;
             let new = seen.in_last_file > seen.kept;
             if new {
                 seen.kept += 1;
             } else {
-                dropped.entry((row.file, first_file)).or_insert((0, row.line)).0 += 1;
+                dropped
+                    .entry((row.file, first_file))
+                    .or_insert((0, row.line))
+                    .0 += 1;
             }
             new
         });
     }
     let warning = |((file, original), (count, line)): ((u16, u16), (usize, u32))| {
         let (file, original) = (&files[usize::from(file)], &files[usize::from(original)]);
-        let rows = if count == 1 { "this row is".to_owned() } else { format!("{count} rows from here on are") };
+        let rows = if count == 1 {
+            "this row is".to_owned()
+        } else {
+            format!("{count} rows from here on are")
+        };
         format!("{file}:{line}: {rows} also in {original}; duplicates are counted once")
     };
     dropped.into_iter().map(warning).collect()

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use super::cells::{self, Cells, about, guard};
-use super::{Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, parse, table::MAX_CELL};
+use super::{
+    Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, parse,
+    table::MAX_CELL,
+};
 use crate::error::{Error, Result};
 use crate::game::{Catalog, Catalogs, Portion, Settings, Weapon};
 
@@ -23,14 +26,21 @@ impl Entry {
     pub fn missing(&self) -> Vec<Column> {
         let has = |column: &Column| self.cells.contains_key(column);
         let ways = self.kind.readings();
-        let reading = ways.iter().find(|way| way.iter().all(has)).unwrap_or(&ways[0]);
+        let reading = ways
+            .iter()
+            .find(|way| way.iter().all(has))
+            .unwrap_or(&ways[0]);
         Column::missing(reading, |column| has(&column))
     }
 
     /// Checks one cell before the rest are known.
     pub fn check_cell(&self, column: Column, typed: &str, catalog: &Catalog) -> Result<()> {
-        let mut entry = Self { kind: self.kind, cells: [(column, typed.to_owned())].into() };
-        let creature = || catalog.find(self.cells.get(&Column::Creature).map_or("", String::as_str));
+        let mut entry = Self {
+            kind: self.kind,
+            cells: [(column, typed.to_owned())].into(),
+        };
+        let creature =
+            || catalog.find(self.cells.get(&Column::Creature).map_or("", String::as_str));
         match column {
             _ if typed.is_empty() => Err(cells::empty(column)),
             Column::Creature => catalog.find(typed).map(drop),
@@ -40,10 +50,20 @@ impl Entry {
                 .try_for_each(|portion| creature()?.find_food(&portion.food).map(drop)),
             Column::TorporStart if !self.cells.contains_key(&Column::MaxTorpor) => {
                 entry.spell_plainly()?;
-                let number =
-                    |entry: &Self, column| entry.cells.get(&column).and_then(|text| text.parse().ok()).unwrap_or(1.0);
+                let number = |entry: &Self, column| {
+                    entry
+                        .cells
+                        .get(&column)
+                        .and_then(|text| text.parse().ok())
+                        .unwrap_or(1.0)
+                };
                 let (creature, level) = (creature()?, number(self, Column::Level));
-                parse::check_torpor(number(&entry, column), creature, level, creature.max_torpor(level))
+                parse::check_torpor(
+                    number(&entry, column),
+                    creature,
+                    level,
+                    creature.max_torpor(level),
+                )
             }
             _ => entry.spell_plainly(),
         }
@@ -53,19 +73,33 @@ impl Entry {
     /// in its plain form, so that the row means the same later.
     pub fn stamped(mut self, settings: Settings, catalogs: &Catalogs) -> Result<Self> {
         let columns = self.kind.columns();
-        self.cells.retain(|column, text| !text.trim().is_empty() && *column != Column::Id);
+        self.cells
+            .retain(|column, text| !text.trim().is_empty() && *column != Column::Id);
         if let Some(column) = self.cells.keys().find(|column| !columns.contains(column)) {
-            return Err(Error::new(format!("a {} row has no {column}", self.kind), "Leave it out"));
-        }
-        if let Some((column, _)) = self.cells.iter().find(|(_, text)| text.len() > MAX_CELL / 2) {
             return Err(Error::new(
-                format!("{column} is longer than the limit of {} bytes", MAX_CELL / 2),
+                format!("a {} row has no {column}", self.kind),
+                "Leave it out",
+            ));
+        }
+        if let Some((column, _)) = self
+            .cells
+            .iter()
+            .find(|(_, text)| text.len() > MAX_CELL / 2)
+        {
+            return Err(Error::new(
+                format!(
+                    "{column} is longer than the limit of {} bytes",
+                    MAX_CELL / 2
+                ),
                 "Shorten it",
             ));
         }
         let rates = settings.rates();
         let stamps = [
-            (Column::Game, settings.game.unwrap_or_default().key().to_owned()),
+            (
+                Column::Game,
+                settings.game.unwrap_or_default().key().to_owned(),
+            ),
             (Column::Date, today().to_string()),
             (Column::TamingSpeed, rates.taming_speed.to_string()),
             (Column::FoodDrain, rates.food_drain.to_string()),
@@ -74,40 +108,85 @@ impl Entry {
             (Column::PlayerDamage, rates.player_damage.to_string()),
             (Column::DinoResistance, rates.dino_resistance.to_string()),
         ];
-        for (column, text) in stamps.into_iter().filter(|(column, _)| columns.contains(column)) {
+        for (column, text) in stamps
+            .into_iter()
+            .filter(|(column, _)| columns.contains(column))
+        {
             self.cells.entry(column).or_insert(text);
         }
         self.spell_plainly()?;
 
         let rows = self.measurements(catalogs)?;
-        let falls = rows.torpor.iter().chain(rows.hunger.iter()).map(|row| (row.game, row.creature));
+        let falls = rows
+            .torpor
+            .iter()
+            .chain(rows.hunger.iter())
+            .map(|row| (row.game, row.creature));
         let feeding = rows.feeding.iter().map(|row| (row.game, row.creature));
-        let subject = falls.chain(feeding).chain(rows.knockout.iter().map(|row| (row.game, row.creature))).next();
-        let (game, creature) = subject.ok_or_else(|| Error::new("the row names no creature", "Name one"))?;
-        self.cells.extend([(Column::Game, game.key().to_owned()), (Column::Creature, creature.name.clone())]);
+        let subject = falls
+            .chain(feeding)
+            .chain(rows.knockout.iter().map(|row| (row.game, row.creature)))
+            .next();
+        let (game, creature) =
+            subject.ok_or_else(|| Error::new("the row names no creature", "Name one"))?;
+        self.cells.extend([
+            (Column::Game, game.key().to_owned()),
+            (Column::Creature, creature.name.clone()),
+        ]);
         for row in rows.feeding.iter() {
             let meal = &row.reading.meal;
-            let food = if let [only] = &meal[..] { only.food.clone() } else { Portion::spell_meal(meal) };
-            self.cells.extend(row.reading.count().map(|count| (Column::Count, count.to_string())));
+            let food = if let [only] = &meal[..] {
+                only.food.clone()
+            } else {
+                Portion::spell_meal(meal)
+            };
+            self.cells.extend(
+                row.reading
+                    .count()
+                    .map(|count| (Column::Count, count.to_string())),
+            );
             self.cells.extend([
                 (Column::Food, food),
-                (Column::Finished, if row.reading.finished { "yes" } else { "no" }.to_owned()),
-                (Column::HiddenMultiplier, row.reading.rates.hidden_multiplier.to_string()),
+                (
+                    Column::Finished,
+                    if row.reading.finished { "yes" } else { "no" }.to_owned(),
+                ),
+                (
+                    Column::HiddenMultiplier,
+                    row.reading.rates.hidden_multiplier.to_string(),
+                ),
             ]);
         }
-        self.cells.extend(rows.knockout.iter().map(|row| (Column::Weapon, row.reading.weapon.name.clone())));
+        self.cells.extend(
+            rows.knockout
+                .iter()
+                .map(|row| (Column::Weapon, row.reading.weapon.name.clone())),
+        );
         Ok(self)
     }
 
     fn spell_plainly(&mut self) -> Result<()> {
-        let (header, record) = (Header::standard(self.kind), self.record(|text| text.trim().to_owned()));
-        let cells = Cells { header: &header, record: &record, decimal_mark: &|| DecimalMark::PointByDefault };
+        let (header, record) = (
+            Header::standard(self.kind),
+            self.record(|text| text.trim().to_owned()),
+        );
+        let cells = Cells {
+            header: &header,
+            record: &record,
+            decimal_mark: &|| DecimalMark::PointByDefault,
+        };
         for (&column, text) in &mut self.cells {
             if column.shape() != Shape::Text
                 && let Some(number) = cells.number(column)?
             {
-                let needs_sign = column.largest_fraction().is_some_and(|largest| number <= largest);
-                *text = if needs_sign { format!("{number}%") } else { number.to_string() };
+                let needs_sign = column
+                    .largest_fraction()
+                    .is_some_and(|largest| number <= largest);
+                *text = if needs_sign {
+                    format!("{number}%")
+                } else {
+                    number.to_string()
+                };
             } else if column == Column::Date
                 && let [day] = date::parse_date(text).map_err(|e| about(column, e))?[..]
             {
@@ -126,25 +205,38 @@ impl Entry {
 
     /// The entry as a later run will read it.
     pub fn measurements<'a>(&self, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
-        Measurements::parse("", &(header_line(self.kind) + &self.line()), catalogs).map_err(|mut error| {
-            error.problems.iter_mut().for_each(|problem| (problem.file, problem.line) = (None, None));
-            error
-        })
+        Measurements::parse("", &(header_line(self.kind) + &self.line()), catalogs).map_err(
+            |mut error| {
+                error
+                    .problems
+                    .iter_mut()
+                    .for_each(|problem| (problem.file, problem.line) = (None, None));
+                error
+            },
+        )
     }
 
     fn record(&self, spell: impl Fn(&str) -> String) -> StringRecord {
         self.kind
             .columns()
             .iter()
-            .map(|column| self.cells.get(column).map_or(String::new(), |text| spell(text)))
+            .map(|column| {
+                self.cells
+                    .get(column)
+                    .map_or(String::new(), |text| spell(text))
+            })
             .collect()
     }
 
     pub(super) fn line(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let record = self.record(|text| guard(&text.trim().replace("\r\n", "\n").replace('\r', "\n")));
-        writer.write_record(&record).expect("writing into memory can't fail");
-        String::from_utf8_lossy(&writer.into_inner().expect("writing into memory can't fail")).into_owned()
+        let record =
+            self.record(|text| guard(&text.trim().replace("\r\n", "\n").replace('\r', "\n")));
+        writer
+            .write_record(&record)
+            .expect("writing into memory can't fail");
+        String::from_utf8_lossy(&writer.into_inner().expect("writing into memory can't fail"))
+            .into_owned()
     }
 }
 
@@ -153,5 +245,10 @@ fn today() -> jiff::civil::Date {
 }
 
 pub(super) fn header_line(kind: Kind) -> String {
-    kind.columns().iter().map(|column| column.name()).collect::<Vec<_>>().join(",") + "\n"
+    kind.columns()
+        .iter()
+        .map(|column| column.name())
+        .collect::<Vec<_>>()
+        .join(",")
+        + "\n"
 }

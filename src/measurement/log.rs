@@ -50,15 +50,27 @@ impl Log {
     pub fn append(&self, entry: &Entry, token: Option<&str>) -> Result<(PathBuf, u32)> {
         let _lock = self.lock()?;
         let logged = self.logged()?;
-        let serial = logged.iter().map(|row| row.serial).max().unwrap_or(0).saturating_add(1);
+        let serial = logged
+            .iter()
+            .map(|row| row.serial)
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1);
         let token = token.map(hashed);
-        if let Some(row) = logged.into_iter().find(|row| Some(&row.token) == token.as_ref()) {
+        if let Some(row) = logged
+            .into_iter()
+            .find(|row| Some(&row.token) == token.as_ref())
+        {
             return Ok((row.path, row.line));
         }
         let mut entry = entry.clone();
-        entry
-            .cells
-            .insert(Column::Id, format!("n{serial}{}", token.map(|token| format!("-{token}")).unwrap_or_default()));
+        entry.cells.insert(
+            Column::Id,
+            format!(
+                "n{serial}{}",
+                token.map(|token| format!("-{token}")).unwrap_or_default()
+            ),
+        );
         let (path, mut bytes) = self.open_file(entry.kind)?;
         if !bytes.ends_with(b"\n") {
             bytes.push(b'\n');
@@ -73,14 +85,29 @@ impl Log {
     pub fn undo(&self, token: Option<&str>) -> Result<Undone> {
         let _lock = self.lock()?;
         let token = token.map(hashed);
-        let wanted = self.logged()?.into_iter().filter(|row| token.as_ref().is_none_or(|token| *token == row.token));
-        let nothing = || Error::new("there is no logged row to take back", "Edit other rows in their files");
-        let Logged { path, line, bytes: span, .. } = wanted.max_by_key(|row| row.serial).ok_or_else(nothing)?;
+        let wanted = self
+            .logged()?
+            .into_iter()
+            .filter(|row| token.as_ref().is_none_or(|token| *token == row.token));
+        let nothing = || {
+            Error::new(
+                "there is no logged row to take back",
+                "Edit other rows in their files",
+            )
+        };
+        let Logged {
+            path,
+            line,
+            bytes: span,
+            ..
+        } = wanted.max_by_key(|row| row.serial).ok_or_else(nothing)?;
 
         let bytes = fs::read(&path).map_err(|error| Error::io("read", path.display(), &error))?;
         let text = files::read_text(&path)?;
         // Offsets into the text hold for the file only if decoding changed nothing but the mark.
-        let mark = bytes.strip_suffix(text.as_bytes()).filter(|_| !text.replace("\r\n", "").contains('\r'));
+        let mark = bytes
+            .strip_suffix(text.as_bytes())
+            .filter(|_| !text.replace("\r\n", "").contains('\r'));
         let Some(mark) = mark else {
             let error = Error::new(
                 "the last logged row is in a file that was since saved in another encoding",
@@ -88,10 +115,20 @@ impl Log {
             );
             return Err(error.in_file(path.display()).at_line(line));
         };
-        let end = span.end + usize::from(text[..span.end].ends_with('\r') && text[span.end..].starts_with('\n'));
-        let rest = [mark, &text.as_bytes()[..span.start], &text.as_bytes()[end..]].concat();
+        let end = span.end
+            + usize::from(text[..span.end].ends_with('\r') && text[span.end..].starts_with('\n'));
+        let rest = [
+            mark,
+            &text.as_bytes()[..span.start],
+            &text.as_bytes()[end..],
+        ]
+        .concat();
         files::write_whole(&[(&path, &rest)])?;
-        Ok(Undone { file: path, line, row: text[span].trim_end().to_owned() })
+        Ok(Undone {
+            file: path,
+            line,
+            row: text[span].trim_end().to_owned(),
+        })
     }
 
     /// Holds off other writers until it is dropped.
@@ -99,7 +136,11 @@ impl Log {
         let path = self.folder.join(".tamefit.lock");
         let lock = || {
             fs::create_dir_all(&self.folder)?;
-            let file = fs::OpenOptions::new().create(true).append(true).read(true).open(&path)?;
+            let file = fs::OpenOptions::new()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(&path)?;
             file.lock().map(|()| file)
         };
         lock().map_err(|error| Error::io("lock", path.display(), &error))
@@ -111,12 +152,20 @@ impl Log {
         let mut number = 0;
         loop {
             number += 1;
-            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+            let suffix = if number == 1 {
+                String::new()
+            } else {
+                format!("-{number}")
+            };
             let path = self.folder.join(format!("{PREFIX}{kind}{suffix}.csv"));
             match fs::read(&path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((path, header.into_bytes())),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    return Ok((path, header.into_bytes()));
+                }
                 Err(error) => return Err(Error::io("read", path.display(), &error)),
-                Ok(bytes) if bytes.len() < FULL_BYTES && is_as_left(&bytes, &header) => return Ok((path, bytes)),
+                Ok(bytes) if bytes.len() < FULL_BYTES && is_as_left(&bytes, &header) => {
+                    return Ok((path, bytes));
+                }
                 Ok(_) => {}
             }
         }
@@ -132,13 +181,28 @@ impl Log {
         let mut logged = Vec::new();
         for path in files::tables_in(&self.folder)?.into_iter().filter(is_ours) {
             let text = files::read_text(&path)?;
-            let Ok(Some(table)) = Table::find(&text) else { continue };
+            let Ok(Some(table)) = Table::find(&text) else {
+                continue;
+            };
             table.each_record(|record| {
-                let id = table.header.place(Column::Id).and_then(|place| record.cells.get(place)).unwrap_or_default();
+                let id = table
+                    .header
+                    .place(Column::Id)
+                    .and_then(|place| record.cells.get(place))
+                    .unwrap_or_default();
                 let (serial, token) = id.split_once('-').unwrap_or((id, ""));
-                if let Some(serial) = serial.strip_prefix('n').and_then(|serial| serial.parse().ok()) {
+                if let Some(serial) = serial
+                    .strip_prefix('n')
+                    .and_then(|serial| serial.parse().ok())
+                {
                     let (token, path) = (token.to_owned(), path.clone());
-                    logged.push(Logged { serial, token, path, line: record.line, bytes: record.bytes });
+                    logged.push(Logged {
+                        serial,
+                        token,
+                        path,
+                        line: record.line,
+                        bytes: record.bytes,
+                    });
                 }
                 ControlFlow::Continue(())
             });
@@ -153,8 +217,16 @@ fn hashed(token: &str) -> String {
 
 /// Whether a row added to these bytes would be read as it was written.
 fn is_as_left(bytes: &[u8], header: &str) -> bool {
-    let Ok(text) = std::str::from_utf8(bytes) else { return false };
-    let decimal_commas =
-        || Table::find(text).ok().flatten().is_none_or(|table| table.decimal_mark() == DecimalMark::Comma);
-    text.lines().next() == Some(header.trim_end()) && text.matches('"').count() % 2 == 0 && !decimal_commas()
+    let Ok(text) = std::str::from_utf8(bytes) else {
+        return false;
+    };
+    let decimal_commas = || {
+        Table::find(text)
+            .ok()
+            .flatten()
+            .is_none_or(|table| table.decimal_mark() == DecimalMark::Comma)
+    };
+    text.lines().next() == Some(header.trim_end())
+        && text.matches('"').count() % 2 == 0
+        && !decimal_commas()
 }

@@ -56,9 +56,15 @@ impl<'a> Measurements<'a> {
     /// Reads files, each given with the name to show for it. The error lists every bad row.
     pub fn read(files: &[(String, PathBuf)], catalogs: &'a Catalogs) -> Result<Self> {
         if files.len() > MAX_FILES {
-            return Err(Error::new(format!("there are over {MAX_FILES} tables"), "Join them into fewer files"));
+            return Err(Error::new(
+                format!("there are over {MAX_FILES} tables"),
+                "Join them into fewer files",
+            ));
         }
-        let parts = files.par_iter().map(|(name, path)| files::read(name, path, catalogs)).collect();
+        let parts = files
+            .par_iter()
+            .map(|(name, path)| files::read(name, path, catalogs))
+            .collect();
         let mut all = Self::join(parts)?;
         all.drop_duplicates();
         Ok(all)
@@ -77,7 +83,10 @@ impl<'a> Measurements<'a> {
     /// ```
     pub fn parse(name: &str, text: &str, catalogs: &'a Catalogs) -> Result<Self> {
         let table = table::Table::new(text).map_err(|error| error.in_file(name))?;
-        table.map_or_else(|| Ok(Self::default()), |table| table.measurements(name, catalogs))
+        table.map_or_else(
+            || Ok(Self::default()),
+            |table| table.measurements(name, catalogs),
+        )
     }
 
     /// How many rows there are of all kinds.
@@ -112,6 +121,10 @@ impl<'a> Measurements<'a> {
             let cause = format!("there are more than these {MAX_PROBLEMS} bad rows");
             problems.extend(Error::new(cause, "Mend these and run it again").problems);
         }
-        if problems.is_empty() { Ok(all) } else { Err(Error { problems }) }
+        if problems.is_empty() {
+            Ok(all)
+        } else {
+            Err(Error { problems })
+        }
     }
 }

@@ -19,7 +19,9 @@ const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’']
 fn is_grouped(digits: &str, marks: &[char]) -> bool {
     let mut groups = digits.split(marks);
     let numeric = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let first = groups.next().is_some_and(|g| (1..=3).contains(&g.len()) && numeric(g) && !g.starts_with('0'));
+    let first = groups
+        .next()
+        .is_some_and(|g| (1..=3).contains(&g.len()) && numeric(g) && !g.starts_with('0'));
     first && groups.all(|group| group.len() == 3 && numeric(group))
 }
 
@@ -35,12 +37,20 @@ pub(super) fn decimal_mark_of(text: &str) -> Option<char> {
     let text = text.trim_end_matches(['%', ' ']);
     let last = text.chars().rev().find(|c| matches!(c, '.' | ','))?;
     let other = if last == '.' { ',' } else { '.' };
-    (!reads_both_ways(text)).then_some(if text.matches(last).count() > 1 { other } else { last })
+    (!reads_both_ways(text)).then_some(if text.matches(last).count() > 1 {
+        other
+    } else {
+        last
+    })
 }
 
 /// Reads a number. `mark` is asked only when the text reads both ways, and both are within `most`.
 #[inline]
-pub(super) fn parse_number(text: &str, most: f64, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
+pub(super) fn parse_number(
+    text: &str,
+    most: f64,
+    mark: impl FnOnce() -> DecimalMark,
+) -> Result<f64> {
     match text.parse::<f64>() {
         Ok(number) if number.is_finite() && !reads_both_ways(text) => Ok(number),
         _ => parse_dressed_number(text, most, mark),
@@ -48,10 +58,16 @@ pub(super) fn parse_number(text: &str, most: f64, mark: impl FnOnce() -> Decimal
 }
 
 fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
-    let text = typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '%' | 'x' | 'X' | '×' | '+'));
+    let text =
+        typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '%' | 'x' | 'X' | '×' | '+'));
     let decimal = if reads_both_ways(text) {
-        let (own, grouped) = (if text.contains('.') { '.' } else { ',' }, text.replace(['.', ','], ""));
-        let can_be_thousands = grouped.parse().is_ok_and(|thousands: f64| thousands <= most);
+        let (own, grouped) = (
+            if text.contains('.') { '.' } else { ',' },
+            text.replace(['.', ','], ""),
+        );
+        let can_be_thousands = grouped
+            .parse()
+            .is_ok_and(|thousands: f64| thousands <= most);
         match can_be_thousands.then(mark) {
             None => own,
             Some(DecimalMark::Point) => '.',
@@ -59,11 +75,16 @@ fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMa
             Some(DecimalMark::PointByDefault) if own == '.' => '.',
             Some(_) => {
                 let fraction = match text.replace(',', ".") {
-                    padded if padded.ends_with('0') => padded.trim_end_matches('0').trim_end_matches('.').to_owned(),
+                    padded if padded.ends_with('0') => padded
+                        .trim_end_matches('0')
+                        .trim_end_matches('.')
+                        .to_owned(),
                     exact => exact + "0",
                 };
-                let cause =
-                    format!("{} is ambiguous: its mark may be decimal or may part the thousands", quoted(typed));
+                let cause = format!(
+                    "{} is ambiguous: its mark may be decimal or may part the thousands",
+                    quoted(typed)
+                );
                 return Err(Error::new(cause, format!("Write {grouped} or {fraction}")));
             }
         }
@@ -72,26 +93,55 @@ fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMa
     };
     let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
     let marks = [&GROUPING[..], &['.', ',']].concat();
-    let whole = if is_grouped(whole, &marks) { whole.replace(&marks[..], "") } else { whole.to_owned() };
-    let plain = if fraction.is_empty() { whole } else { format!("{whole}.{fraction}") };
+    let whole = if is_grouped(whole, &marks) {
+        whole.replace(&marks[..], "")
+    } else {
+        whole.to_owned()
+    };
+    let plain = if fraction.is_empty() {
+        whole
+    } else {
+        format!("{whole}.{fraction}")
+    };
     let number = plain.parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| Error::new(format!("{} is not a number", quoted(typed)), "Write it like 1234.5"))
+    number.ok_or_else(|| {
+        Error::new(
+            format!("{} is not a number", quoted(typed)),
+            "Write it like 1234.5",
+        )
+    })
 }
 
 /// Reads seconds written as `83.4`, `1:23.4`, `0:01:23` or `1m23s`.
 #[inline]
 pub(super) fn parse_seconds(text: &str, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
     const LONGEST: f64 = 1e7;
-    let plain = || !text.bytes().any(|byte| byte == b':' || matches!(byte | 0x20, b'h' | b'm' | b's'));
-    let seconds =
-        if plain() { Some(parse_number(text, LONGEST, mark)?) } else { clock(text).or_else(|| with_units(text)) };
-    seconds.filter(|seconds| (0.001..=LONGEST).contains(seconds)).ok_or_else(|| {
-        Error::new(format!("{} is not a time above zero", quoted(text)), "Write it like 83.4, 1:23.4 or 1m23s")
-    })
+    let plain = || {
+        !text
+            .bytes()
+            .any(|byte| byte == b':' || matches!(byte | 0x20, b'h' | b'm' | b's'))
+    };
+    let seconds = if plain() {
+        Some(parse_number(text, LONGEST, mark)?)
+    } else {
+        clock(text).or_else(|| with_units(text))
+    };
+    seconds
+        .filter(|seconds| (0.001..=LONGEST).contains(seconds))
+        .ok_or_else(|| {
+            Error::new(
+                format!("{} is not a time above zero", quoted(text)),
+                "Write it like 83.4, 1:23.4 or 1m23s",
+            )
+        })
 }
 
 fn part_of_time(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|part| *part >= 0.0)
+    text.trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|part| *part >= 0.0)
 }
 
 /// So that 1:23.4 and 83.4 are the very same number.
@@ -100,7 +150,10 @@ fn to_microseconds(seconds: f64) -> f64 {
 }
 
 fn clock(text: &str) -> Option<f64> {
-    let parts = text.split(':').map(part_of_time).collect::<Option<Vec<f64>>>()?;
+    let parts = text
+        .split(':')
+        .map(part_of_time)
+        .collect::<Option<Vec<f64>>>()?;
     let whole_before_last = parts.iter().rev().skip(1).all(|part| part.fract() == 0.0);
     let valid = parts.len() <= 3 && whole_before_last && parts[1..].iter().all(|part| *part < 60.0);
     valid.then(|| to_microseconds(parts.iter().fold(0.0, |total, part| total * 60.0 + part)))
@@ -111,7 +164,11 @@ fn with_units(text: &str) -> Option<f64> {
     let (mut rest, mut total, mut last_unit) = (lower.as_str(), 0.0, f64::INFINITY);
     while !rest.is_empty() {
         let (number, after) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
-        let (unit, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+        let (unit, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(after.len()),
+        );
         let unit = match unit {
             "h" | "hr" | "hrs" | "hour" | "hours" => 3600.0,
             "m" | "min" | "mins" | "minute" | "minutes" => 60.0,

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::game::{Amount, Creature, Game, Level, Method, Multiplier, Percent, Portion, Rates, Weapon};
+use crate::game::{
+    Amount, Creature, Game, Level, Method, Multiplier, Percent, Portion, Rates, Weapon,
+};
 
 /// One row of a table.
 #[derive(Debug, Clone)]
@@ -134,7 +136,11 @@ impl Feeding {
 impl<T> Row<'_, T> {
     /// A hash that the rows of one knock-out share, if this row belongs to a run.
     pub(crate) fn run(&self) -> Option<u64> {
-        let run = self.details.as_ref().map(|details| &*details.run).filter(|run| !run.is_empty())?;
+        let run = self
+            .details
+            .as_ref()
+            .map(|details| &*details.run)
+            .filter(|run| !run.is_empty())?;
         Some(mix_text(mix_text(0, &self.creature.name), run))
     }
 }
@@ -147,7 +153,9 @@ pub struct Rows<'a, T> {
 
 impl<T> Default for Rows<'_, T> {
     fn default() -> Self {
-        Self { batches: Vec::new() }
+        Self {
+            batches: Vec::new(),
+        }
     }
 }
 
@@ -169,7 +177,11 @@ impl<'a, T> Rows<'a, T> {
 
     pub(super) fn append(&mut self, mut other: Self, first_file: u16) {
         if first_file > 0 {
-            other.batches.iter_mut().flatten().for_each(|row| row.file += first_file);
+            other
+                .batches
+                .iter_mut()
+                .flatten()
+                .for_each(|row| row.file += first_file);
         }
         self.batches.append(&mut other.batches);
     }
@@ -184,6 +196,10 @@ pub(crate) fn mix(hash: u64, word: u64) -> u64 {
 }
 
 pub(super) fn mix_text(hash: u64, text: &str) -> u64 {
-    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let word = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    };
     text.as_bytes().chunks(8).map(word).fold(hash, mix)
 }

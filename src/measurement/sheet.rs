@@ -12,7 +12,10 @@ const MAX_CELLS: usize = 20_000_000;
 /// Each sheet's name and text.
 pub(super) fn sheets_as_text(path: &Path) -> Result<Vec<(String, String)>> {
     let unreadable = |error: calamine::Error| {
-        Error::new(format!("it can't be read as a spreadsheet: {error}"), "Save it again, or export it as CSV")
+        Error::new(
+            format!("it can't be read as a spreadsheet: {error}"),
+            "Save it again, or export it as CSV",
+        )
     };
     let mut workbook = calamine::open_workbook_auto(path).map_err(unreadable)?;
     let mut sheets = Vec::new();
@@ -20,7 +23,10 @@ pub(super) fn sheets_as_text(path: &Path) -> Result<Vec<(String, String)>> {
         let cells = workbook.worksheet_range(&name).map_err(unreadable)?;
         if cells.height() * cells.width() > MAX_CELLS {
             let cause = format!("a sheet spans more than the limit of {MAX_CELLS} cells");
-            return Err(Error::new(cause, "Delete stray cells far from the table, or export it as CSV"));
+            return Err(Error::new(
+                cause,
+                "Delete stray cells far from the table, or export it as CSV",
+            ));
         }
         let text = as_text(&cells, &percent_cells(&mut workbook, &name, &cells));
         sheets.push((name, text));
@@ -29,12 +35,24 @@ pub(super) fn sheets_as_text(path: &Path) -> Result<Vec<(String, String)>> {
 }
 
 /// The cells that hold a fraction and show it as a percentage.
-fn percent_cells(workbook: &mut Sheets<BufReader<File>>, name: &str, cells: &Range<Data>) -> HashSet<(u32, u32)> {
+fn percent_cells(
+    workbook: &mut Sheets<BufReader<File>>,
+    name: &str,
+    cells: &Range<Data>,
+) -> HashSet<(u32, u32)> {
     let mut found = HashSet::new();
-    let Sheets::Xlsx(workbook) = workbook else { return found };
-    let Ok(mut reader) = workbook.worksheet_cells_reader(name) else { return found };
-    let is_percent =
-        |style: &calamine::Style| style.number_format.as_ref().is_some_and(|f| f.format_code.ends_with('%'));
+    let Sheets::Xlsx(workbook) = workbook else {
+        return found;
+    };
+    let Ok(mut reader) = workbook.worksheet_cells_reader(name) else {
+        return found;
+    };
+    let is_percent = |style: &calamine::Style| {
+        style
+            .number_format
+            .as_ref()
+            .is_some_and(|f| f.format_code.ends_with('%'))
+    };
     let percent_styles: Vec<bool> = reader.styles().iter().map(is_percent).collect();
     while percent_styles.contains(&true)
         && let Ok(Some((row, column, style))) = reader.next_style_id()
@@ -82,5 +100,12 @@ fn cell_text(cell: &Data, percent: bool) -> String {
 /// A number that can't be taken for thousands: 1.551 is written 1.5510.
 fn number_text(number: f64) -> String {
     let text = number.to_string();
-    if text.split_once('.').is_some_and(|(_, fraction)| fraction.len() == 3) { text + "0" } else { text }
+    if text
+        .split_once('.')
+        .is_some_and(|(_, fraction)| fraction.len() == 3)
+    {
+        text + "0"
+    } else {
+        text
+    }
 }

@@ -108,7 +108,8 @@ impl fmt::Display for Evidence {
 impl Constants {
     /// The repository's `constants.toml`, as compiled in.
     pub fn bundled() -> Self {
-        Self::from_toml(include_str!("../../constants.toml")).expect("the committed constants are checked by the tests")
+        Self::from_toml(include_str!("../../constants.toml"))
+            .expect("the committed constants are checked by the tests")
     }
 
     /// The curves that other calculators use, with no fit at all.
@@ -133,11 +134,17 @@ impl Constants {
     }
 
     /// The fitted figure, if any, that stands in for `game_data`.
-    pub fn figure(&self, game: Game, kind: FigureKind, owner: &str, game_data: Option<f64>) -> Option<&Figure> {
+    pub fn figure(
+        &self,
+        game: Game,
+        kind: FigureKind,
+        owner: &str,
+        game_data: Option<f64>,
+    ) -> Option<&Figure> {
         let wanted = (game, kind, game_data);
-        self.figures
-            .iter()
-            .find(|figure| (figure.game, figure.figure, figure.replaces) == wanted && figure.owner() == owner)
+        self.figures.iter().find(|figure| {
+            (figure.game, figure.figure, figure.replaces) == wanted && figure.owner() == owner
+        })
     }
 
     /// Reads the text of a `constants.toml`.
@@ -153,22 +160,34 @@ impl Constants {
             return Err(Error::new(cause, format!("Update tamefit. {REMEDY}")));
         }
         let constants: Self = toml::from_str(text).map_err(invalid)?;
-        let usable =
-            |figure: &Figure| [figure.low, figure.value, figure.high].iter().all(|v| *v > 0.0 && v.is_finite());
+        let usable = |figure: &Figure| {
+            [figure.low, figure.value, figure.high]
+                .iter()
+                .all(|v| *v > 0.0 && v.is_finite())
+        };
         match constants.figures.iter().find(|figure| !usable(figure)) {
-            Some(figure) => Err(Error::new(format!("{}'s {} isn't above 0", figure.owner(), figure.figure), REMEDY)),
+            Some(figure) => Err(Error::new(
+                format!("{}'s {} isn't above 0", figure.owner(), figure.figure),
+                REMEDY,
+            )),
             None => Ok(constants),
         }
     }
 
     /// The text of a `constants.toml`.
     pub fn to_toml(&self) -> String {
-        format!("{HEADER}format = {FORMAT}\n\n{}", toml::to_string(self).expect("constants are plain tables"))
+        format!(
+            "{HEADER}format = {FORMAT}\n\n{}",
+            toml::to_string(self).expect("constants are plain tables")
+        )
     }
 
     /// Whether the two are the same, but for the last digits in which platforms differ.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        Value::try_from(self).ok().zip(Value::try_from(other).ok()).is_some_and(|(a, b)| close(&a, &b, 1e-7))
+        Value::try_from(self)
+            .ok()
+            .zip(Value::try_from(other).ok())
+            .is_some_and(|(a, b)| close(&a, &b, 1e-7))
     }
 }
 
@@ -179,8 +198,16 @@ fn close(a: &Value, b: &Value, tolerance: f64) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| close(a, b, tolerance))
         }
         (Value::Table(a), Value::Table(b)) => {
-            let tolerance = |key: &str| if key == "covariance" || key.ends_with("rmse") { 1e-3 } else { tolerance };
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| close(a, b, tolerance(key))))
+            let tolerance = |key: &str| {
+                if key == "covariance" || key.ends_with("rmse") {
+                    1e-3
+                } else {
+                    tolerance
+                }
+            };
+            a.len() == b.len()
+                && a.iter()
+                    .all(|(key, a)| b.get(key).is_some_and(|b| close(a, b, tolerance(key))))
         }
         _ => a == b,
     }
@@ -188,7 +215,11 @@ fn close(a: &Value, b: &Value, tolerance: f64) -> bool {
 
 impl<X: Predictor> Default for Adopted<X> {
     fn default() -> Self {
-        Self { curve: Curve::published(), support: Support::default(), rivals: Vec::new() }
+        Self {
+            curve: Curve::published(),
+            support: Support::default(),
+            rivals: Vec::new(),
+        }
     }
 }
 
@@ -196,14 +227,22 @@ impl<X: Predictor> Adopted<X> {
     /// The span of its own and its rivals' 95% intervals at `x`; `None` where no rows say how far off it may be.
     pub fn range(&self, x: &X) -> Option<(f64, f64)> {
         let tested = !self.rivals.is_empty() || !self.curve.is_published();
-        let intervals = self.rivals.iter().chain([&self.curve]).map(|curve| curve.interval(x));
-        intervals.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).filter(|(low, high)| tested && (high - low).is_finite())
+        let intervals = self
+            .rivals
+            .iter()
+            .chain([&self.curve])
+            .map(|curve| curve.interval(x));
+        intervals
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .filter(|(low, high)| tested && (high - low).is_finite())
     }
 }
 
 impl Support {
     /// Whether a reading lies near `level`.
     pub fn covers(&self, level: f64) -> bool {
-        self.covered.iter().any(|[low, high]| (*low..=*high).contains(&level))
+        self.covered
+            .iter()
+            .any(|[low, high]| (*low..=*high).contains(&level))
     }
 }

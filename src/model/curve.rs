@@ -55,12 +55,20 @@ pub struct Parameter {
 impl Parameter {
     /// A parameter that may take any value.
     pub const fn any(name: &'static str, start: f64) -> Self {
-        Self { name, start, positive: false }
+        Self {
+            name,
+            start,
+            positive: false,
+        }
     }
 
     /// A parameter that stays above 0.
     pub const fn positive(name: &'static str, start: f64) -> Self {
-        Self { name, start, positive: true }
+        Self {
+            name,
+            start,
+            positive: true,
+        }
     }
 }
 
@@ -102,13 +110,22 @@ impl<X: Predictor> Curve<X> {
     /// `formula` at `values`, with no uncertainty.
     pub fn exact(formula: &'static Formula<X>, values: &[f64]) -> Self {
         let values = array::from_fn(|slot| values.get(slot).copied().unwrap_or(0.0));
-        Self { formula, values, covariance: Default::default() }
+        Self {
+            formula,
+            values,
+            covariance: Default::default(),
+        }
     }
 
     /// The formula called `name`, at `values`.
     pub fn named(name: &str, values: &[f64]) -> Option<Self> {
-        let fits = |formula: &&Formula<X>| formula.name == name && formula.parameters.len() == values.len();
-        X::FORMULAS.iter().find(fits).map(|formula| Self::exact(formula, values))
+        let fits = |formula: &&Formula<X>| {
+            formula.name == name && formula.parameters.len() == values.len()
+        };
+        X::FORMULAS
+            .iter()
+            .find(fits)
+            .map(|formula| Self::exact(formula, values))
     }
 
     /// Whether this is the published curve.
@@ -123,9 +140,20 @@ impl<X: Predictor> Curve<X> {
 
     /// Its value at `x`, and the standard error that the parameters give that value.
     pub fn with_error(&self, x: &X) -> (f64, f64) {
-        let Dual { value, slopes } = (self.formula.evaluate)(x, array::from_fn(|i| Dual::variable(self.values[i], i)));
-        let along = |row: &[f64; MAX_PARAMETERS]| row.iter().zip(slopes).map(|(cell, slope)| cell * slope).sum::<f64>();
-        let variance: f64 = self.covariance.iter().zip(slopes).map(|(row, slope)| along(row) * slope).sum();
+        let Dual { value, slopes } =
+            (self.formula.evaluate)(x, array::from_fn(|i| Dual::variable(self.values[i], i)));
+        let along = |row: &[f64; MAX_PARAMETERS]| {
+            row.iter()
+                .zip(slopes)
+                .map(|(cell, slope)| cell * slope)
+                .sum::<f64>()
+        };
+        let variance: f64 = self
+            .covariance
+            .iter()
+            .zip(slopes)
+            .map(|(row, slope)| along(row) * slope)
+            .sum();
         (value, variance.max(0.0).sqrt())
     }
 
@@ -137,7 +165,11 @@ impl<X: Predictor> Curve<X> {
 
     /// Each parameter's name and value.
     pub fn parameters(&self) -> impl Iterator<Item = (&'static str, f64)> + use<X> {
-        self.formula.parameters.iter().map(|parameter| parameter.name).zip(self.values)
+        self.formula
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name)
+            .zip(self.values)
     }
 }
 
@@ -155,8 +187,14 @@ impl<X: Predictor> From<Curve<X>> for StoredCurve {
         let count = curve.formula.parameters.len();
         Self {
             model: curve.formula.name.to_owned(),
-            covariance: curve.covariance[..count].iter().map(|row| row[..count].to_vec()).collect(),
-            parameters: curve.parameters().map(|(name, value)| (name.to_owned(), value)).collect(),
+            covariance: curve.covariance[..count]
+                .iter()
+                .map(|row| row[..count].to_vec())
+                .collect(),
+            parameters: curve
+                .parameters()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
         }
     }
 }
@@ -165,18 +203,45 @@ impl<X: Predictor> TryFrom<StoredCurve> for Curve<X> {
     type Error = String;
 
     fn try_from(stored: StoredCurve) -> Result<Self, String> {
-        let formula = X::FORMULAS.iter().find(|formula| formula.name == stored.model);
-        let formula = formula.ok_or_else(|| format!("there is no model {}", quoted(&stored.model)))?;
+        let formula = X::FORMULAS
+            .iter()
+            .find(|formula| formula.name == stored.model);
+        let formula =
+            formula.ok_or_else(|| format!("there is no model {}", quoted(&stored.model)))?;
         let value = |parameter: &Parameter| {
             let usable = |value: &f64| value.is_finite() && (*value > 0.0 || !parameter.positive);
-            let value = stored.parameters.get(parameter.name).copied().filter(usable);
-            value.ok_or_else(|| format!("the {} model has no usable {}", formula.name, parameter.name))
+            let value = stored
+                .parameters
+                .get(parameter.name)
+                .copied()
+                .filter(usable);
+            value.ok_or_else(|| {
+                format!(
+                    "the {} model has no usable {}",
+                    formula.name, parameter.name
+                )
+            })
         };
-        let mut curve = Self::exact(formula, &formula.parameters.iter().map(value).collect::<Result<Vec<_>, _>>()?);
+        let mut curve = Self::exact(
+            formula,
+            &formula
+                .parameters
+                .iter()
+                .map(value)
+                .collect::<Result<Vec<_>, _>>()?,
+        );
         for (row, stored_row) in curve.covariance.iter_mut().zip(&stored.covariance) {
-            row.iter_mut().zip(stored_row).for_each(|(cell, stored)| *cell = *stored);
+            row.iter_mut()
+                .zip(stored_row)
+                .for_each(|(cell, stored)| *cell = *stored);
         }
-        let finite = curve.covariance.as_flattened().iter().all(|cell| cell.is_finite());
-        finite.then_some(curve).ok_or_else(|| format!("the {} model's covariance isn't finite", formula.name))
+        let finite = curve
+            .covariance
+            .as_flattened()
+            .iter()
+            .all(|cell| cell.is_finite());
+        finite
+            .then_some(curve)
+            .ok_or_else(|| format!("the {} model's covariance isn't finite", formula.name))
     }
 }

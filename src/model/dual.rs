@@ -19,18 +19,27 @@ pub struct Dual {
 impl Dual {
     /// The variable in `slot`, at `value`.
     pub fn variable(value: f64, slot: usize) -> Self {
-        Self { value, slopes: array::from_fn(|at| f64::from(at == slot)) }
+        Self {
+            value,
+            slopes: array::from_fn(|at| f64::from(at == slot)),
+        }
     }
 
     /// The chain rule, for a function that has this `value` and `slope` at `self`.
     fn through(self, value: f64, slope: f64) -> Self {
-        Self { value, slopes: self.slopes.map(|inner| inner * slope) }
+        Self {
+            value,
+            slopes: self.slopes.map(|inner| inner * slope),
+        }
     }
 
     /// The chain rule, for a function that has this `value` and these slopes at `self` and `other`.
     #[inline]
     fn combine(self, other: Self, value: f64, (by_self, by_other): (f64, f64)) -> Self {
-        Self { value, slopes: array::from_fn(|at| by_self * self.slopes[at] + by_other * other.slopes[at]) }
+        Self {
+            value,
+            slopes: array::from_fn(|at| by_self * self.slopes[at] + by_other * other.slopes[at]),
+        }
     }
 
     /// e to this power.
@@ -47,13 +56,20 @@ impl Dual {
     /// `base` to the power `exponent`; 0 for a base of 0 or less.
     pub fn pow(base: impl Into<Self>, exponent: Self) -> Self {
         let base = base.into();
-        if base.value > 0.0 { (base.ln() * exponent).exp() } else { 0.0.into() }
+        if base.value > 0.0 {
+            (base.ln() * exponent).exp()
+        } else {
+            0.0.into()
+        }
     }
 }
 
 impl From<f64> for Dual {
     fn from(value: f64) -> Self {
-        Self { value, slopes: [0.0; SLOPES] }
+        Self {
+            value,
+            slopes: [0.0; SLOPES],
+        }
     }
 }
 

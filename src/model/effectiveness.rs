@@ -28,7 +28,12 @@ pub struct Serving {
 impl Intake {
     /// The sum of k over all feeds.
     pub fn x(&self) -> Dual {
-        self.ineffectiveness * self.servings.iter().map(|serving| serving.feeds as f64 / serving.affinity).sum::<f64>()
+        self.ineffectiveness
+            * self
+                .servings
+                .iter()
+                .map(|serving| serving.feeds as f64 / serving.affinity)
+                .sum::<f64>()
     }
 }
 
@@ -52,7 +57,12 @@ impl Predictor for Intake {
             expression: PerItem("scale * k * pow(e, power)"),
             evaluate: |intake, [scale, power, ..]| {
                 let take = |e, serving: &Serving| {
-                    after_steps(e, scale * intake.ineffectiveness / serving.affinity, power, serving.feeds)
+                    after_steps(
+                        e,
+                        scale * intake.ineffectiveness / serving.affinity,
+                        power,
+                        serving.feeds,
+                    )
                 };
                 intake.servings.iter().fold(1.0.into(), take)
             },
@@ -91,7 +101,11 @@ fn after_steps(mut e: Dual, k: Dual, power: Dual, mut steps: u64) -> Dual {
         e = e * (1.0 - share);
         steps -= 1;
     }
-    if e.value > NOTHING_LEFT { e } else { 0.0.into() }
+    if e.value > NOTHING_LEFT {
+        e
+    } else {
+        0.0.into()
+    }
 }
 
 /// The continuous decay that the steps approach, with the first two corrections for their size
@@ -105,7 +119,12 @@ fn after_small_steps(e: Dual, share: Dual, power: Dual, steps: f64) -> Dual {
             return 0.0.into();
         }
         let straight = bend.value.abs() < 1e-4;
-        decay = travel * if straight { 1.0 - bend / 2.0 + bend * bend / 3.0 } else { (1.0 + bend).ln() / bend };
+        decay = travel
+            * if straight {
+                1.0 - bend / 2.0 + bend * bend / 3.0
+            } else {
+                (1.0 + bend).ln() / bend
+            };
         let second_order = power * (2.0 * power - 1.0) / 12.0 * share * travel / (1.0 + bend);
         corrected_steps = steps + power / 2.0 * decay + second_order;
     }

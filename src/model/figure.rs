@@ -47,7 +47,10 @@ pub enum FigureKind {
 impl Figure {
     /// The name of the creature or food that it belongs to.
     pub fn owner(&self) -> &str {
-        self.creature.as_deref().or(self.food.as_deref()).unwrap_or_default()
+        self.creature
+            .as_deref()
+            .or(self.food.as_deref())
+            .unwrap_or_default()
     }
 }
 

@@ -21,7 +21,10 @@ impl Size {
 
     /// A creature that gains `torpor_gain` per level.
     pub fn new(level: f64, torpor_gain: f64) -> Self {
-        Self { level, pool: 1.0 + torpor_gain * (level - 1.0) }
+        Self {
+            level,
+            pool: 1.0 + torpor_gain * (level - 1.0),
+        }
     }
 
     /// A creature with the usual gain.
@@ -36,7 +39,13 @@ impl Predictor for Size {
             name: "published",
             parameters: &[],
             expression: Whole("1 + pow(level - 1, 0.800403041) / 22.39671632"),
-            evaluate: |size, _| power(size, PUBLISHED_EXPONENT.into(), PUBLISHED_COEFFICIENT.into()),
+            evaluate: |size, _| {
+                power(
+                    size,
+                    PUBLISHED_EXPONENT.into(),
+                    PUBLISHED_COEFFICIENT.into(),
+                )
+            },
         },
         Formula {
             name: "power",
@@ -61,7 +70,10 @@ impl Predictor for Size {
         },
         Formula {
             name: "affine",
-            parameters: &[Parameter::any("intercept", 1.0), Parameter::any("slope", 0.02)],
+            parameters: &[
+                Parameter::any("intercept", 1.0),
+                Parameter::any("slope", 0.02),
+            ],
             expression: Whole("intercept + slope * level"),
             evaluate: |size, [intercept, slope, ..]| intercept + slope * size.level,
         },

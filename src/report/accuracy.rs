@@ -21,14 +21,27 @@ pub fn check_document(check: &Check) -> Document {
         document.paragraph("There are no rows to check. Add some with `tamefit log`.");
         return document;
     }
-    check.patterns.iter().for_each(|pattern| document.alert(pattern));
-    for rows in check.summary.chunk_by(|a, b| (a.game, a.quantity) == (b.game, b.quantity)) {
+    check
+        .patterns
+        .iter()
+        .for_each(|pattern| document.alert(pattern));
+    for rows in check
+        .summary
+        .chunk_by(|a, b| (a.game, a.quantity) == (b.game, b.quantity))
+    {
         document.heading(format!("{} {}", rows[0].game, rows[0].quantity));
         document.table(errors_table(rows));
     }
     if !check.worst.is_empty() {
         document.heading("Worst rows");
-        let mut table = Table::new(&["Row", "Creature", "Quantity", ">Observed", ">Predicted", ">Error"]);
+        let mut table = Table::new(&[
+            "Row",
+            "Creature",
+            "Quantity",
+            ">Observed",
+            ">Predicted",
+            ">Error",
+        ]);
         for row in &check.worst {
             let [observed, predicted, error] = figures_of(row);
             let creature = format!("{} {}", row.creature, number(row.level, 0));
@@ -43,23 +56,42 @@ pub fn check_document(check: &Check) -> Document {
         }
         document.table(table);
     }
-    let mut notes = vec!["Errors are the prediction minus the reading, as a percentage of the reading.".to_owned()];
-    notes.extend(check.worst.is_empty().then(|| "Every prediction is within its reading's own noise.".to_owned()));
+    let mut notes = vec![
+        "Errors are the prediction minus the reading, as a percentage of the reading.".to_owned(),
+    ];
+    notes.extend(
+        check
+            .worst
+            .is_empty()
+            .then(|| "Every prediction is within its reading's own noise.".to_owned()),
+    );
     notes.extend(fitted_notes(check));
     document.notes(notes);
     document
 }
 
 fn errors_table(rows: &[Summary]) -> Table {
-    let size = |row: &Summary| row.current.map_or(f64::INFINITY, |errors| errors.rmse_percent);
-    let mut creatures: Vec<&Summary> = rows.iter().filter(|row| matches!(row.group, Group::Creature(_))).collect();
+    let size = |row: &Summary| {
+        row.current
+            .map_or(f64::INFINITY, |errors| errors.rmse_percent)
+    };
+    let mut creatures: Vec<&Summary> = rows
+        .iter()
+        .filter(|row| matches!(row.group, Group::Creature(_)))
+        .collect();
     if creatures.len() > MOST_CREATURES {
         creatures.sort_by(|a, b| size(b).total_cmp(&size(a)));
         creatures.truncate(MOST_CREATURES);
     }
-    let bands = rows.iter().filter(|row| matches!(row.group, Group::Levels(..)));
+    let bands = rows
+        .iter()
+        .filter(|row| matches!(row.group, Group::Levels(..)));
     let mut table = Table::new(&["", ">Rows", ">Bias", ">RMSE", ">Published: bias", ">RMSE"]);
-    for row in [&rows[0]].into_iter().chain(creatures).chain(bands.filter(|band| band.rows < rows[0].rows)) {
+    for row in [&rows[0]]
+        .into_iter()
+        .chain(creatures)
+        .chain(bands.filter(|band| band.rows < rows[0].rows))
+    {
         let label = match &row.group {
             Group::All => "All".to_owned(),
             Group::Creature(name) => name.clone(),
@@ -67,38 +99,66 @@ fn errors_table(rows: &[Summary]) -> Table {
             Group::Levels(low, None) => format!("Levels {low} and up"),
         };
         let errors = [row.current, row.published].into_iter().flat_map(|errors| {
-            [or_none(errors, |e| percent(e.bias_percent, true)), or_none(errors, |e| percent(e.rmse_percent, false))]
+            [
+                or_none(errors, |e| percent(e.bias_percent, true)),
+                or_none(errors, |e| percent(e.rmse_percent, false)),
+            ]
         });
-        table.marked_row(row.group == Group::All, [label, number(row.rows as f64, 0)].into_iter().chain(errors));
+        table.marked_row(
+            row.group == Group::All,
+            [label, number(row.rows as f64, 0)]
+                .into_iter()
+                .chain(errors),
+        );
     }
     table
 }
 
 fn fitted_notes(check: &Check) -> Vec<String> {
-    let comparisons: usize = check.summary.iter().filter(|row| row.group == Group::All).map(|row| row.rows).sum();
-    let named: Vec<Comparison> =
-        check.rows.iter().take(if comparisons <= MOST_NAMED { MOST_NAMED } else { 0 }).collect();
+    let comparisons: usize = check
+        .summary
+        .iter()
+        .filter(|row| row.group == Group::All)
+        .map(|row| row.rows)
+        .sum();
+    let named: Vec<Comparison> = check
+        .rows
+        .iter()
+        .take(if comparisons <= MOST_NAMED {
+            MOST_NAMED
+        } else {
+            0
+        })
+        .collect();
     let note = |fitted: &crate::check::FittedOn| {
         let (measure, unit) = match fitted.quantity {
             Quantity::Torpor => (Measure::Drain, "times the level-1 drain"),
             Quantity::Effectiveness => (Measure::Effectiveness, "points"),
         };
-        let rows: Vec<_> =
-            named.iter().filter(|row| row.fitted && (row.game, row.quantity) == (fitted.game, measure)).collect();
-        let spans = rows.chunk_by(|a, b| a.file == b.file && a.line + 1 == b.line).take(6);
+        let rows: Vec<_> = named
+            .iter()
+            .filter(|row| row.fitted && (row.game, row.quantity) == (fitted.game, measure))
+            .collect();
+        let spans = rows
+            .chunk_by(|a, b| a.file == b.file && a.line + 1 == b.line)
+            .take(6);
         let span = |rows: &[&Comparison]| match rows {
             [first, .., last] => format!("{}:{}-{}", first.file, first.line, last.line),
             _ => format!("{}:{}", rows[0].file, rows[0].line),
         };
-        let places = Some(names::list(&spans.map(span).collect::<Vec<_>>(), "and")).filter(|places| !places.is_empty());
-        let [own, held_out] = [fitted.rmse, fitted.cv_rmse].map(|rmse| or_none(rmse, |rmse| figures(rmse, 3)));
+        let places = Some(names::list(&spans.map(span).collect::<Vec<_>>(), "and"))
+            .filter(|places| !places.is_empty());
+        let [own, held_out] =
+            [fitted.rmse, fitted.cv_rmse].map(|rmse| or_none(rmse, |rmse| figures(rmse, 3)));
         format!(
             "The {} {} curve was fitted on {} here{}, which flatters it. Its RMSE there is {own} {unit}, and held \
              out, {held_out}.",
             fitted.game,
             fitted.quantity,
             counted(fitted.rows, "row"),
-            places.map(|places| format!(" ({places})")).unwrap_or_default(),
+            places
+                .map(|places| format!(" ({places})"))
+                .unwrap_or_default(),
         )
     };
     let none = check
@@ -112,7 +172,10 @@ fn show(row: &Comparison, value: f64) -> String {
     match row.quantity {
         Measure::Drain | Measure::Hunger => format!("{}/s", figures(value, 5)),
         Measure::Time => duration(value),
-        Measure::Effectiveness => format!("{value:.0$}%", if row.origin == Origin::Save { 4 } else { 1 }),
+        Measure::Effectiveness => format!(
+            "{value:.0$}%",
+            if row.origin == Origin::Save { 4 } else { 1 }
+        ),
         _ => number(value, 0),
     }
 }
@@ -120,7 +183,11 @@ fn show(row: &Comparison, value: f64) -> String {
 /// The reading, the prediction and the error.
 fn figures_of(row: &Comparison) -> [String; 3] {
     let error = or_none(row.error(), |error| percent(100.0 * error, true));
-    [show(row, row.observed), or_none(row.predicted, |predicted| show(row, predicted)), error]
+    [
+        show(row, row.observed),
+        or_none(row.predicted, |predicted| show(row, predicted)),
+        error,
+    ]
 }
 
 /// A row that was just logged, beside its predictions. `check` is the check of that row alone.
@@ -132,31 +199,60 @@ pub fn logged_document(check: &Check, constants: &Constants) -> Document {
     for row in check.rows.iter() {
         let published = or_none(row.published, |published| show(&row, published));
         let [observed, predicted, error] = figures_of(&row);
-        let published = if row.published.is_none() || published == predicted { String::new() } else { published };
-        table.row([capitalised(&row.quantity.to_string()), observed, predicted, error, published]);
-        notes.extend(row.reason.map(|reason| format!("There is no prediction of {}: {reason}.", row.quantity)));
+        let published = if row.published.is_none() || published == predicted {
+            String::new()
+        } else {
+            published
+        };
+        table.row([
+            capitalised(&row.quantity.to_string()),
+            observed,
+            predicted,
+            error,
+            published,
+        ]);
+        notes.extend(
+            row.reason
+                .map(|reason| format!("There is no prediction of {}: {reason}.", row.quantity)),
+        );
 
         let (figure, scale): (_, fn(f64) -> f64) = match row.quantity {
             Measure::Drain => (FigureKind::TorporRate, |rate| rate),
             Measure::Hunger => (FigureKind::FoodRate, |rate| rate),
             Measure::Time => (FigureKind::FoodValue, |seconds| 3.0 * seconds),
-            Measure::Effectiveness => (FigureKind::Ineffectiveness, |percent| 2.0 * (100.0 - percent)),
+            Measure::Effectiveness => (FigureKind::Ineffectiveness, |percent| {
+                2.0 * (100.0 - percent)
+            }),
             _ => continue,
         };
         let is_far = |predicted: f64| {
             let allowance = row.allowance.min(0.25 * row.observed);
             (predicted - row.observed).abs() > allowance + FAR * scale(predicted)
         };
-        if let Some(expected) = row.predicted.filter(|&predicted| is_far(predicted) && row.published.is_none_or(is_far))
+        if let Some(expected) = row
+            .predicted
+            .filter(|&predicted| is_far(predicted) && row.published.is_none_or(is_far))
         {
-            let slip = Slip { figure, observed: row.observed, expected };
-            notes.push(format!("This looks like a slip: {slip} If it is one, undo it."));
+            let slip = Slip {
+                figure,
+                observed: row.observed,
+                expected,
+            };
+            notes.push(format!(
+                "This looks like a slip: {slip} If it is one, undo it."
+            ));
         }
     }
     document.table(table);
-    let speeds = check.patterns.iter().filter_map(|pattern| Some(format!("{}.", pattern.split_once(':')?.0)));
+    let speeds = check
+        .patterns
+        .iter()
+        .filter_map(|pattern| Some(format!("{}.", pattern.split_once(':')?.0)));
     document.notes(notes.into_iter().chain(speeds));
-    let drains = check.rows.iter().filter(|row| row.quantity == Measure::Drain);
+    let drains = check
+        .rows
+        .iter()
+        .filter(|row| row.quantity == Measure::Drain);
     drains
         .filter_map(|row| Plot::of_reading(&row, &constants.of(row.game).torpor.curve))
         .for_each(|plot| document.plot(plot));

@@ -8,8 +8,14 @@ use crate::fit::Advice;
 pub fn advice_document(advice: &Advice) -> Document {
     let mut document = Document::default();
     document.paragraph(&advice.purpose);
-    let rivals = advice.suggestions.first().map_or(&[][..], |first| &first.predictions);
-    let rivals: Vec<String> = rivals.iter().map(|prediction| format!(">Drop if {}", prediction.model)).collect();
+    let rivals = advice
+        .suggestions
+        .first()
+        .map_or(&[][..], |first| &first.predictions);
+    let rivals: Vec<String> = rivals
+        .iter()
+        .map(|prediction| format!(">Drop if {}", prediction.model))
+        .collect();
     let titles: Vec<&str> = ["Knock out", ">Time it for"]
         .into_iter()
         .chain(rivals.iter().map(String::as_str))
@@ -17,9 +23,20 @@ pub fn advice_document(advice: &Advice) -> Document {
         .collect();
     let mut table = Table::new(&titles);
     for next in &advice.suggestions {
-        let drops = next.predictions.iter().map(|rival| format!("{} ({:.3}/s)", number(rival.drop, 0), rival.drain));
-        let reading = [format!("{} {}", next.creature, next.level), duration(next.seconds)];
-        table.row(reading.into_iter().chain(drops).chain([percent(100.0 * next.error_after, false)]));
+        let drops = next
+            .predictions
+            .iter()
+            .map(|rival| format!("{} ({:.3}/s)", number(rival.drop, 0), rival.drain));
+        let reading = [
+            format!("{} {}", next.creature, next.level),
+            duration(next.seconds),
+        ];
+        table.row(
+            reading
+                .into_iter()
+                .chain(drops)
+                .chain([percent(100.0 * next.error_after, false)]),
+        );
     }
     document.table(table);
     let how = advice.suggestions.first().map(|first| {
@@ -35,6 +52,11 @@ pub fn advice_document(advice: &Advice) -> Document {
         "The error is the curve's, over the levels that players meet and by timed readings alone. It is now about {}.",
         percent(100.0 * advice.error_now, false),
     );
-    document.notes([error].into_iter().chain(how).chain(advice.also.iter().cloned()));
+    document.notes(
+        [error]
+            .into_iter()
+            .chain(how)
+            .chain(advice.also.iter().cloned()),
+    );
     document
 }

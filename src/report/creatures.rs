@@ -5,23 +5,44 @@ use super::format::{number, or_none};
 use crate::game::{Creature, Rules, names};
 
 fn tamed_by(creature: &Creature) -> String {
-    let methods: Vec<String> = creature.methods().map(|method| method.to_string()).collect();
-    if creature.rules == Rules::Own { "its own way".to_owned() } else { names::list(&methods, "or") }
+    let methods: Vec<String> = creature
+        .methods()
+        .map(|method| method.to_string())
+        .collect();
+    if creature.rules == Rules::Own {
+        "its own way".to_owned()
+    } else {
+        names::list(&methods, "or")
+    }
 }
 
 /// One line for each creature.
 pub fn creatures_document(creatures: &[&Creature]) -> Document {
-    let mut table = Table::new(&["Creature", "Tamed by", ">Torpor", ">Drain", ">Hunger", "Best food"]);
+    let mut table = Table::new(&[
+        "Creature",
+        "Tamed by",
+        ">Torpor",
+        ">Drain",
+        ">Hunger",
+        "Best food",
+    ]);
     for creature in creatures {
-        let best =
-            creature.everyday_foods().reduce(|best, food| if food.affinity > best.affinity { food } else { best });
+        let best = creature.everyday_foods().reduce(|best, food| {
+            if food.affinity > best.affinity {
+                food
+            } else {
+                best
+            }
+        });
         table.row([
             creature.name.clone(),
             tamed_by(creature),
             number(creature.torpor, 1),
             or_none(creature.torpor_rate, |rate| number(rate, 4)),
             or_none(creature.food_rate, |rate| number(rate, 4)),
-            or_none(best.filter(|_| creature.rules != Rules::Own), |food| food.name.clone()),
+            or_none(best.filter(|_| creature.rules != Rules::Own), |food| {
+                food.name.clone()
+            }),
         ]);
     }
     let mut document = Document::default();
@@ -35,7 +56,9 @@ pub fn creature_document(creature: &Creature) -> Document {
     let mut document = Document::default();
     document.heading(&creature.name);
     let rate = |rate: Option<f64>, unit: &str| {
-        rate.map_or("not in the game data".to_owned(), |rate| format!("{} {unit}", number(rate, 4)))
+        rate.map_or("not in the game data".to_owned(), |rate| {
+            format!("{} {unit}", number(rate, 4))
+        })
     };
     let listed = |items: Vec<String>| (!items.is_empty()).then(|| items.join(", "));
     let facts = [
@@ -48,24 +71,57 @@ pub fn creature_document(creature: &Creature) -> Document {
                 number(100.0 * creature.torpor_gain, 2)
             )),
         ),
-        ("Drain", Some(rate(creature.torpor_rate, "a second at level 1"))),
+        (
+            "Drain",
+            Some(rate(creature.torpor_rate, "a second at level 1")),
+        ),
         ("Hunger", Some(rate(creature.food_rate, "a second"))),
         (
             "Affinity",
-            Some(format!("{} + {} per level", number(creature.affinity, 1), number(creature.affinity_per_level, 1))),
+            Some(format!(
+                "{} + {} per level",
+                number(creature.affinity, 1),
+                number(creature.affinity_per_level, 1)
+            )),
         ),
         ("Ineffectiveness", Some(number(creature.ineffectiveness, 4))),
-        ("Hit zones", listed(creature.zones.iter().map(|(zone, factor)| format!("{zone} ×{factor}")).collect())),
+        (
+            "Hit zones",
+            listed(
+                creature
+                    .zones
+                    .iter()
+                    .map(|(zone, factor)| format!("{zone} ×{factor}"))
+                    .collect(),
+            ),
+        ),
         (
             "Attacks",
-            listed(creature.attacks().iter().map(|attack| format!("{} {}", attack.attack, attack.damage)).collect()),
+            listed(
+                creature
+                    .attacks()
+                    .iter()
+                    .map(|attack| format!("{} {}", attack.attack, attack.damage))
+                    .collect(),
+            ),
         ),
-        ("Also called", listed(names::aliases(&creature.name).map(str::to_owned).collect())),
+        (
+            "Also called",
+            listed(names::aliases(&creature.name).map(str::to_owned).collect()),
+        ),
     ];
-    document.facts(facts.into_iter().filter_map(|(label, value)| Some((label, value?))));
+    document.facts(
+        facts
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value?))),
+    );
     let mut table = Table::new(&["Food", ">Food value", ">Affinity"]);
     for food in creature.everyday_foods() {
-        table.row([food.name.clone(), number(food.food_value, 3), number(food.affinity, 3)]);
+        table.row([
+            food.name.clone(),
+            number(food.food_value, 3),
+            number(food.affinity, 3),
+        ]);
     }
     document.table(table);
     document.notes(creature.note.iter().map(|note| format!("{note}.")));

@@ -48,9 +48,14 @@ struct Row {
 impl Table {
     /// A title that starts with `>` heads a column of numbers.
     pub fn new(titles: &[&str]) -> Self {
-        let column =
-            |title: &&str| Column { title: title.trim_start_matches('>').to_owned(), numeric: title.starts_with('>') };
-        Self { columns: titles.iter().map(column).collect(), rows: Vec::new() }
+        let column = |title: &&str| Column {
+            title: title.trim_start_matches('>').to_owned(),
+            numeric: title.starts_with('>'),
+        };
+        Self {
+            columns: titles.iter().map(column).collect(),
+            rows: Vec::new(),
+        }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
@@ -59,7 +64,10 @@ impl Table {
 
     /// A row that stands out if it is the `chosen` one.
     pub fn marked_row(&mut self, chosen: bool, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(Row { cells: cells.into_iter().map(|cell| printable(&cell)).collect(), chosen });
+        self.rows.push(Row {
+            cells: cells.into_iter().map(|cell| printable(&cell)).collect(),
+            chosen,
+        });
     }
 
     /// Drops the columns in which no row has anything.
@@ -67,7 +75,9 @@ impl Table {
         for at in (0..self.columns.len()).rev() {
             if self.rows.iter().all(|row| row.cells[at].is_empty()) {
                 self.columns.remove(at);
-                self.rows.iter_mut().for_each(|row| drop(row.cells.remove(at)));
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| drop(row.cells.remove(at)));
             }
         }
         self
@@ -76,26 +86,44 @@ impl Table {
     /// As a grid if it fits; otherwise each row becomes a short paragraph.
     fn to_text(&self, width: Option<usize>) -> String {
         let mut grid = comfy_table::Table::new();
-        grid.load_style(presets::NOTHING).set_header(self.columns.iter().map(|column| &column.title));
+        grid.load_style(presets::NOTHING)
+            .set_header(self.columns.iter().map(|column| &column.title));
         grid.add_rows(self.rows.iter().map(|row| &row.cells));
         for (drawn, column) in grid.column_iter_mut().zip(&self.columns) {
-            drawn.set_padding((2, 0)).set_cell_alignment(if column.numeric {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
+            drawn
+                .set_padding((2, 0))
+                .set_cell_alignment(if column.numeric {
+                    CellAlignment::Right
+                } else {
+                    CellAlignment::Left
+                });
         }
         let text = grid.trim_fmt();
         if width.is_none_or(|width| text.lines().all(|line| line.chars().count() <= width)) {
             return text;
         }
         let paragraph = |row: &Row| {
-            let cells = self.columns.iter().zip(&row.cells).skip(1).filter(|(_, cell)| !cell.is_empty());
-            let cells: Vec<String> =
-                cells.map(|(column, cell)| format!("{} {cell}", column.title.to_lowercase())).collect();
-            wrapped(&format!("{}: {}", row.cells[0], cells.join("; ")), width, "  ", "    ")
+            let cells = self
+                .columns
+                .iter()
+                .zip(&row.cells)
+                .skip(1)
+                .filter(|(_, cell)| !cell.is_empty());
+            let cells: Vec<String> = cells
+                .map(|(column, cell)| format!("{} {cell}", column.title.to_lowercase()))
+                .collect();
+            wrapped(
+                &format!("{}: {}", row.cells[0], cells.join("; ")),
+                width,
+                "  ",
+                "    ",
+            )
         };
-        self.rows.iter().map(paragraph).collect::<Vec<_>>().join("\n")
+        self.rows
+            .iter()
+            .map(paragraph)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
@@ -114,19 +142,28 @@ impl Document {
 
     pub(crate) fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
         self.blocks.push(Block::Facts(
-            facts.into_iter().map(|(label, value)| (label.to_owned(), printable(&value))).collect(),
+            facts
+                .into_iter()
+                .map(|(label, value)| (label.to_owned(), printable(&value)))
+                .collect(),
         ));
     }
 
     pub(super) fn table(&mut self, table: Table) {
-        self.blocks.extend((!table.rows.is_empty()).then(|| Block::Table(table.without_empty_columns())));
+        self.blocks
+            .extend((!table.rows.is_empty()).then(|| Block::Table(table.without_empty_columns())));
     }
 
     pub(crate) fn notes(&mut self, notes: impl IntoIterator<Item = impl ToString>) {
-        let notes: Vec<String> = notes.into_iter().map(|note| printable(&note.to_string())).collect();
+        let notes: Vec<String> = notes
+            .into_iter()
+            .map(|note| printable(&note.to_string()))
+            .collect();
         match self.blocks.last_mut() {
             Some(Block::Notes(earlier)) => earlier.extend(notes),
-            _ => self.blocks.extend((!notes.is_empty()).then_some(Block::Notes(notes))),
+            _ => self
+                .blocks
+                .extend((!notes.is_empty()).then_some(Block::Notes(notes))),
         }
     }
 
@@ -140,24 +177,47 @@ impl Document {
 
     /// Terminal text, wrapped to `width` if one is given, with headings in bold if `styled`.
     pub fn to_text(&self, width: Option<usize>, styled: bool) -> String {
-        let bold = |text: String| if styled { format!("\x1b[1m{text}\x1b[0m") } else { text };
+        let bold = |text: String| {
+            if styled {
+                format!("\x1b[1m{text}\x1b[0m")
+            } else {
+                text
+            }
+        };
         let block = |block: &Block| match block {
             Block::Heading(text) | Block::Alert(text) => bold(wrapped(text, width, "", "")),
             Block::Paragraph(text) => wrapped(text, width, "", ""),
             Block::Table(table) => table.to_text(width),
             Block::Plot(_) => String::new(),
-            Block::Notes(notes) => {
-                notes.iter().map(|note| wrapped(note, width, "- ", "  ")).collect::<Vec<_>>().join("\n")
-            }
+            Block::Notes(notes) => notes
+                .iter()
+                .map(|note| wrapped(note, width, "- ", "  "))
+                .collect::<Vec<_>>()
+                .join("\n"),
             Block::Facts(facts) => {
-                let widest = facts.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+                let widest = facts
+                    .iter()
+                    .map(|(label, _)| label.chars().count())
+                    .max()
+                    .unwrap_or(0);
                 let fact = |(label, value): &(String, String)| {
-                    wrapped(value, width, &format!("  {label:widest$}  "), &" ".repeat(widest + 4))
+                    wrapped(
+                        value,
+                        width,
+                        &format!("  {label:widest$}  "),
+                        &" ".repeat(widest + 4),
+                    )
                 };
                 facts.iter().map(fact).collect::<Vec<_>>().join("\n")
             }
         };
-        self.blocks.iter().map(block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+        self.blocks
+            .iter()
+            .map(block)
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n\n")
+            + "\n"
     }
 
     /// A fragment of HTML.
@@ -173,12 +233,18 @@ fn printable(text: &str) -> String {
 
 /// Whether a cell is an address that is safe to link to.
 fn is_link(cell: &str) -> bool {
-    (cell.starts_with("https://") || cell.starts_with("http://")) && !cell.contains(char::is_whitespace)
+    (cell.starts_with("https://") || cell.starts_with("http://"))
+        && !cell.contains(char::is_whitespace)
 }
 
 /// An address cut down to its site and the start of its path.
 fn link_label(address: &str) -> String {
-    address.split('/').skip(2).take(3).collect::<Vec<_>>().join("/")
+    address
+        .split('/')
+        .skip(2)
+        .take(3)
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// Lines that are easy to read: as wide as the terminal, up to a point.

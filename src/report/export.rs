@@ -71,7 +71,11 @@ pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String
     let curves = constants.of(game);
     let library = match format {
         ExportFormat::Json => {
-            let figures: Vec<_> = constants.figures.iter().filter(|figure| figure.game == game).collect();
+            let figures: Vec<_> = constants
+                .figures
+                .iter()
+                .filter(|figure| figure.game == game)
+                .collect();
             let all = json!({
                 "game": game,
                 "torpor": described(&curves.torpor),
@@ -86,16 +90,34 @@ pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String
         ExportFormat::Python => ["math.pow(", "math.exp(", "math.log("],
         ExportFormat::CSharp => ["System.Math.Pow(", "System.Math.Exp(", "System.Math.Log("],
     };
-    let (torpor, effectiveness) = (source(&curves.torpor.curve, library), source(&curves.effectiveness.curve, library));
-    Functions { format, game, torpor, effectiveness }.to_string().trim().to_owned() + "\n"
+    let (torpor, effectiveness) = (
+        source(&curves.torpor.curve, library),
+        source(&curves.effectiveness.curve, library),
+    );
+    Functions {
+        format,
+        game,
+        torpor,
+        effectiveness,
+    }
+    .to_string()
+    .trim()
+    .to_owned()
+        + "\n"
 }
 
 fn source<X: Predictor>(curve: &Curve<X>, [pow, exp, log]: [&str; 3]) -> Source {
     let (Expression::Whole(text) | Expression::PerItem(text)) = curve.formula.expression;
     Source {
         model: curve.formula.name,
-        parameters: curve.parameters().map(|(name, value)| (name, format!("{value:?}"))).collect(),
-        expression: text.replace("pow(", pow).replace("exp(", exp).replace("log(", log),
+        parameters: curve
+            .parameters()
+            .map(|(name, value)| (name, format!("{value:?}")))
+            .collect(),
+        expression: text
+            .replace("pow(", pow)
+            .replace("exp(", exp)
+            .replace("log(", log),
         per_item: matches!(curve.formula.expression, Expression::PerItem(_)),
     }
 }
@@ -116,8 +138,15 @@ fn table(torpor: &Adopted<Size>) -> String {
     let mut table = "level,drain_multiple,low,high,published\n".to_owned();
     for level in 1..=TABLE_LEVELS {
         let size = Size::usual(level.into());
-        let range = torpor.range(&size).map_or(",".to_owned(), |(low, high)| format!("{low:.6},{high:.6}"));
-        let _ = writeln!(table, "{level},{:.6},{range},{:.6}", torpor.curve.at(&size), Curve::published().at(&size));
+        let range = torpor
+            .range(&size)
+            .map_or(",".to_owned(), |(low, high)| format!("{low:.6},{high:.6}"));
+        let _ = writeln!(
+            table,
+            "{level},{:.6},{range},{:.6}",
+            torpor.curve.at(&size),
+            Curve::published().at(&size)
+        );
     }
     table
 }

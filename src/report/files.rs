@@ -39,26 +39,54 @@ struct Page<'a> {
 }
 
 /// `index.html`, the plots as SVG and PNG, and `fit.json`.
-pub fn report_files(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs) -> Vec<ReportFile> {
-    let plots = [Quantity::Torpor, Quantity::Effectiveness].map(|quantity| Plot::of_fits(outcome, quantity));
+pub fn report_files(
+    outcome: &Outcome,
+    measurements: &Measurements,
+    catalogs: &Catalogs,
+) -> Vec<ReportFile> {
+    let plots = [Quantity::Torpor, Quantity::Effectiveness]
+        .map(|quantity| Plot::of_fits(outcome, quantity));
     let pictures = || plots.par_iter().map(Plot::to_png).collect::<Vec<_>>();
     let (pictures, (page, drawings)) = rayon::join(pictures, || {
         let drawings = plots.each_ref().map(Plot::to_svg);
         (page(outcome, measurements, catalogs, &drawings), drawings)
     });
-    let names = ["index.html", "fit.json", "torpor.svg", "effectiveness.svg", "torpor.png", "effectiveness.png"];
-    let contents = [page, json(outcome)].into_iter().chain(drawings).map(String::into_bytes).chain(pictures);
-    names.into_iter().zip(contents).map(|(name, bytes)| ReportFile { name, bytes }).collect()
+    let names = [
+        "index.html",
+        "fit.json",
+        "torpor.svg",
+        "effectiveness.svg",
+        "torpor.png",
+        "effectiveness.png",
+    ];
+    let contents = [page, json(outcome)]
+        .into_iter()
+        .chain(drawings)
+        .map(String::into_bytes)
+        .chain(pictures);
+    names
+        .into_iter()
+        .zip(contents)
+        .map(|(name, bytes)| ReportFile { name, bytes })
+        .collect()
 }
 
 fn json(outcome: &Outcome) -> String {
     let mut outcome = outcome.clone();
-    outcome.fits.iter_mut().for_each(|fit| fit.set_aside.truncate(MOST_ROWS));
+    outcome
+        .fits
+        .iter_mut()
+        .for_each(|fit| fit.set_aside.truncate(MOST_ROWS));
     outcome.set_aside.truncate(MOST_ROWS);
     serde_json::to_string_pretty(&outcome).expect("an outcome has only text keys") + "\n"
 }
 
-fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, drawings: &[String; 2]) -> String {
+fn page(
+    outcome: &Outcome,
+    measurements: &Measurements,
+    catalogs: &Catalogs,
+    drawings: &[String; 2],
+) -> String {
     let both_games = |quantity| {
         let mut document = Document::default();
         outcome
@@ -73,7 +101,11 @@ fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, dra
         opening: fit::fit_brief(outcome, catalogs, None),
         curves: [
             ("Torpor drain", &drawings[0], both_games(Quantity::Torpor)),
-            ("Effectiveness", &drawings[1], both_games(Quantity::Effectiveness)),
+            (
+                "Effectiveness",
+                &drawings[1],
+                both_games(Quantity::Effectiveness),
+            ),
         ],
         figures: fit::figures_document(outcome),
         accuracy_plot: &Plot::of_check(&check).to_svg(),
@@ -86,20 +118,34 @@ fn page(outcome: &Outcome, measurements: &Measurements, catalogs: &Catalogs, dra
 
 fn rows_document(all: &Measurements) -> Document {
     let fall = |row: &Row<Fall>| {
-        let timed = row.reading.seconds().map(|seconds| format!(" over {}", duration(seconds))).unwrap_or_default();
-        (row.reading.level, format!("{}/s{timed}", figures(row.reading.per_second, 5)))
+        let timed = row
+            .reading
+            .seconds()
+            .map(|seconds| format!(" over {}", duration(seconds)))
+            .unwrap_or_default();
+        (
+            row.reading.level,
+            format!("{}/s{timed}", figures(row.reading.per_second, 5)),
+        )
     };
     let mut document = Document::default();
     list(&mut document, all, "Torpor", &all.torpor, fall);
     list(&mut document, all, "Feeding", &all.feeding, |row| {
         (
             row.reading.level.get(),
-            format!("{}% on {}", row.reading.effectiveness, Portion::spell_meal(&row.reading.meal)),
+            format!(
+                "{}% on {}",
+                row.reading.effectiveness,
+                Portion::spell_meal(&row.reading.meal)
+            ),
         )
     });
     list(&mut document, all, "Hunger", &all.hunger, fall);
     list(&mut document, all, "Knock-outs", &all.knockout, |row| {
-        (row.reading.level.get(), format!("{} hits by {}", row.reading.hits, row.reading.weapon.name))
+        (
+            row.reading.level.get(),
+            format!("{} hits by {}", row.reading.hits, row.reading.weapon.name),
+        )
     });
     document
 }
@@ -114,21 +160,36 @@ fn list<T>(
     if rows.is_empty() {
         return;
     }
-    let shown =
-        if rows.len() > MOST_ROWS { format!(", of which the first {MOST_ROWS} are listed") } else { String::new() };
+    let shown = if rows.len() > MOST_ROWS {
+        format!(", of which the first {MOST_ROWS} are listed")
+    } else {
+        String::new()
+    };
     document.heading(format!("{kind}: {}{shown}", counted(rows.len(), "row")));
-    let mut table = Table::new(&["Row", "Creature", "Reading", "Origin", "Date", "Source", "Note"]);
+    let mut table = Table::new(&[
+        "Row", "Creature", "Reading", "Origin", "Date", "Source", "Note",
+    ]);
     for row in rows.iter().take(MOST_ROWS) {
         let ((level, reading), none) = (reading(row), Details::default());
-        let Details { date, source, note, .. } = row.details.as_deref().unwrap_or(&none);
-        let origin = if row.origin == Origin::Save { "save" } else { "player" };
+        let Details {
+            date, source, note, ..
+        } = row.details.as_deref().unwrap_or(&none);
+        let origin = if row.origin == Origin::Save {
+            "save"
+        } else {
+            "player"
+        };
         let cells = [
             format!("{}:{}", all.file_of(row), row.line),
             format!("{} {} {}", row.game, row.creature.name, number(level, 1)),
             reading,
             origin.to_owned(),
         ];
-        table.row(cells.into_iter().chain([date, source, note].map(|text| text.chars().take(LONGEST_TEXT).collect())));
+        table.row(
+            cells
+                .into_iter()
+                .chain([date, source, note].map(|text| text.chars().take(LONGEST_TEXT).collect())),
+        );
     }
     document.table(table);
 }

@@ -5,10 +5,17 @@ pub const NONE: &str = "–";
 
 /// To so many significant figures, with an exponent only where plain digits would be a long row of zeros.
 pub fn figures(value: f64, significant: usize) -> String {
-    let magnitude = if value == 0.0 { 0 } else { value.abs().log10().floor() as i32 };
+    let magnitude = if value == 0.0 {
+        0
+    } else {
+        value.abs().log10().floor() as i32
+    };
     match magnitude {
         _ if value == 0.0 => "0".to_owned(),
-        -4..=11 => format!("{value:.0$}", (significant as i32 - 1 - magnitude).max(0) as usize),
+        -4..=11 => format!(
+            "{value:.0$}",
+            (significant as i32 - 1 - magnitude).max(0) as usize
+        ),
         _ => format!("{value:.0$e}", significant.min(3) - 1),
     }
 }
@@ -17,9 +24,21 @@ pub fn figures(value: f64, significant: usize) -> String {
 pub fn number(value: f64, decimals: usize) -> String {
     let text = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let groups: Vec<&str> = whole.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
-    let (sign, fraction) = (if value < 0.0 { "-" } else { "" }, fraction.trim_end_matches('0'));
-    format!("{sign}{}{}{fraction}", groups.join(","), if fraction.is_empty() { "" } else { "." })
+    let groups: Vec<&str> = whole
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .filter_map(|group| str::from_utf8(group).ok())
+        .collect();
+    let (sign, fraction) = (
+        if value < 0.0 { "-" } else { "" },
+        fraction.trim_end_matches('0'),
+    );
+    format!(
+        "{sign}{}{}{fraction}",
+        groups.join(","),
+        if fraction.is_empty() { "" } else { "." }
+    )
 }
 
 pub fn count(count: u64) -> String {
@@ -28,7 +47,11 @@ pub fn count(count: u64) -> String {
 
 /// "1 row" or "12 rows".
 pub fn counted(how_many: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(how_many as u64), if how_many == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        count(how_many as u64),
+        if how_many == 1 { "" } else { "s" }
+    )
 }
 
 /// `24.7s`, `3m 00s` or `1h 24m 18s`.
@@ -63,11 +86,20 @@ pub fn or_none<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
 /// A value with its interval, to the digit where the interval's ends part.
 pub fn estimate(value: f64, low: f64, high: f64) -> String {
     let decimals = (1.0 - (high - low).log10().floor()).clamp(0.0, 8.0) as usize;
-    let show = |value: f64| if value.abs() < 1e9 { format!("{value:.decimals$}") } else { figures(value, 2) };
+    let show = |value: f64| {
+        if value.abs() < 1e9 {
+            format!("{value:.decimals$}")
+        } else {
+            figures(value, 2)
+        }
+    };
     format!("{} ({} to {})", show(value), show(low), show(high))
 }
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    letters
+        .next()
+        .map(|first| first.to_uppercase().chain(letters).collect())
+        .unwrap_or_default()
 }

@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::Answer;
 use crate::calculator::{
-    Attacker, Calculator, DamageInput, Event, KnockoutInput, Present, Tame, TameInput, Timeline, damage,
+    Attacker, Calculator, DamageInput, Event, KnockoutInput, Present, Tame, TameInput, Timeline,
+    damage,
 };
 use crate::error::{Error, Result};
 use crate::game::{Amount, Catalog, Level, Method, Percent, Portion, Settings, Weapon};
@@ -25,22 +26,43 @@ pub struct Session {
 
 impl Session {
     /// Settings that aren't given come from the workspace's memory.
-    pub fn open(workspace: &Workspace, settings: Settings, constants: Option<&Path>) -> Result<Self> {
-        let (settings, (constants, source)) = (settings.or(workspace.remembered()?), workspace.constants(constants)?);
-        Ok(Self { catalog: workspace.catalog(settings.game.unwrap_or_default())?, constants, source, settings })
+    pub fn open(
+        workspace: &Workspace,
+        settings: Settings,
+        constants: Option<&Path>,
+    ) -> Result<Self> {
+        let (settings, (constants, source)) = (
+            settings.or(workspace.remembered()?),
+            workspace.constants(constants)?,
+        );
+        Ok(Self {
+            catalog: workspace.catalog(settings.game.unwrap_or_default())?,
+            constants,
+            source,
+            settings,
+        })
     }
 
     pub fn calculator(&self) -> Calculator<'_> {
-        Calculator { game: self.catalog.game(), constants: &self.constants, rates: self.settings.rates() }
+        Calculator {
+            game: self.catalog.game(),
+            constants: &self.constants,
+            rates: self.settings.rates(),
+        }
     }
 
     fn with_constants(&self, mut answer: Answer) -> Answer {
         let curves = self.constants.of(self.catalog.game());
-        let (source, torpor, effectiveness) =
-            (&self.source, curves.torpor.curve.formula.name, curves.effectiveness.curve.formula.name);
+        let (source, torpor, effectiveness) = (
+            &self.source,
+            curves.torpor.curve.formula.name,
+            curves.effectiveness.curve.formula.name,
+        );
         answer.json["constants"] =
             serde_json::json!({"source": source, "torpor": torpor, "effectiveness": effectiveness});
-        answer.document.notes([format!("Constants: {source} (torpor: {torpor}; effectiveness: {effectiveness}).")]);
+        answer.document.notes([format!(
+            "Constants: {source} (torpor: {torpor}; effectiveness: {effectiveness})."
+        )]);
         answer
     }
 }
@@ -84,19 +106,34 @@ impl TameArgs {
     pub fn timer(&self, session: &Session, events: &[(Amount, Event)]) -> Result<(Tame, Timeline)> {
         Ok((
             self.tame(session)?,
-            session.calculator().timer(session.catalog.find(&self.creature)?, self.level, events)?,
+            session.calculator().timer(
+                session.catalog.find(&self.creature)?,
+                self.level,
+                events,
+            )?,
         ))
     }
 
     fn tame(&self, session: &Session) -> Result<Tame> {
         let input = TameInput {
-            meal: self.food.iter().map(|meal| Portion::parse_meal(meal)).collect::<Result<Vec<_>>>()?.concat(),
+            meal: self
+                .food
+                .iter()
+                .map(|meal| Portion::parse_meal(meal))
+                .collect::<Result<Vec<_>>>()?
+                .concat(),
             method: self.method,
             elixir: self.elixir,
             all_foods: self.all_foods,
-            present: Present { torpor: self.current_torpor, food: self.current_food, max_food: self.max_food },
+            present: Present {
+                torpor: self.current_torpor,
+                food: self.current_food,
+                max_food: self.max_food,
+            },
         };
-        session.calculator().tame(session.catalog.find(&self.creature)?, self.level, &input)
+        session
+            .calculator()
+            .tame(session.catalog.find(&self.creature)?, self.level, &input)
     }
 }
 
@@ -131,7 +168,13 @@ pub struct KnockoutArgs {
 
 impl KnockoutArgs {
     pub fn answer(&self, session: &Session) -> Result<Answer> {
-        let (Stats { weapon_damage, melee_damage }, calculator) = (self.stats, session.calculator());
+        let (
+            Stats {
+                weapon_damage,
+                melee_damage,
+            },
+            calculator,
+        ) = (self.stats, session.calculator());
         let input = KnockoutInput {
             weapon: self.weapon,
             weapon_damage,
@@ -139,8 +182,12 @@ impl KnockoutArgs {
             zone: self.zone.clone(),
             interval: self.interval,
         };
-        let knockout = calculator.knockout(session.catalog.find(&self.creature)?, self.level, &input)?;
-        Ok(session.with_constants(Answer::new(&knockout, report::knockout_document(&knockout, &calculator.rates))))
+        let knockout =
+            calculator.knockout(session.catalog.find(&self.creature)?, self.level, &input)?;
+        Ok(session.with_constants(Answer::new(
+            &knockout,
+            report::knockout_document(&knockout, &calculator.rates),
+        )))
     }
 }
 
@@ -176,10 +223,15 @@ pub struct DamageArgs {
 
 impl DamageArgs {
     pub fn answer(&self, session: &Session) -> Result<Answer> {
-        let attacker = match (self.attacker.parse::<f64>(), session.catalog.find(&self.attacker)) {
+        let attacker = match (
+            self.attacker.parse::<f64>(),
+            session.catalog.find(&self.attacker),
+        ) {
             (Ok(base), _) => Attacker::Base(Amount::new(base)?),
             (_, Ok(creature)) => Attacker::Creature(creature, self.attack.as_deref()),
-            (_, Err(unknown)) => Attacker::Weapon(Weapon::find(&self.attacker).map_err(|_| unknown)?),
+            (_, Err(unknown)) => {
+                Attacker::Weapon(Weapon::find(&self.attacker).map_err(|_| unknown)?)
+            }
         };
         if self.attack.is_some() && !matches!(attacker, Attacker::Creature(..)) {
             return Err(Error::new(
@@ -188,7 +240,11 @@ impl DamageArgs {
             ));
         }
         let Self {
-            stats: Stats { weapon_damage, melee_damage },
+            stats:
+                Stats {
+                    weapon_damage,
+                    melee_damage,
+                },
             mate_boost,
             imprint,
             courage,
@@ -212,9 +268,9 @@ impl DamageArgs {
         let damage = damage(attacker, &input)?;
         let (mut document, rates) = (report::damage_document(&damage), session.settings.rates());
         let server_rates = rates.player_damage.get() != 1.0 || rates.dino_resistance.get() != 1.0;
-        document.notes(
-            server_rates.then_some("The server's damage rates are left out, since they depend on who hits whom."),
-        );
+        document.notes(server_rates.then_some(
+            "The server's damage rates are left out, since they depend on who hits whom.",
+        ));
         Ok(Answer::new(&damage, document))
     }
 }

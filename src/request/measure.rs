@@ -13,7 +13,12 @@ use crate::report::{Document, advice_document, logged_document};
 use crate::workspace::Workspace;
 
 /// Stores a row, and answers with its predictions. A row sent again with the same `token` is stored once.
-pub fn log(workspace: &Workspace, entry: Entry, settings: Settings, token: Option<&str>) -> Result<Answer> {
+pub fn log(
+    workspace: &Workspace,
+    entry: Entry,
+    settings: Settings,
+    token: Option<&str>,
+) -> Result<Answer> {
     let (catalogs, (constants, _)) = (workspace.catalogs()?, workspace.constants(None)?);
     let entry = entry.stamped(settings.or(workspace.remembered()?), &catalogs)?;
     let (row, started) = (entry.measurements(&catalogs)?, workspace.is_started());
@@ -23,7 +28,10 @@ pub fn log(workspace: &Workspace, entry: Entry, settings: Settings, token: Optio
     let (file, mut document) = (workspace.name_of(&path), Document::default());
     document.paragraph(format!("Logged in {file}, line {line}."));
     document.append(logged_document(&check, &constants));
-    document.notes((!started).then_some("This folder had no measurements. `tamefit init` adds the bundled ones."));
+    document.notes(
+        (!started)
+            .then_some("This folder had no measurements. `tamefit init` adds the bundled ones."),
+    );
     let rows = check.rows.iter().map(|row| {
         json!({
             "quantity": row.quantity,
@@ -32,7 +40,10 @@ pub fn log(workspace: &Workspace, entry: Entry, settings: Settings, token: Optio
             "reason": row.reason,
         })
     });
-    Ok(Answer { json: json!({"file": file, "line": line, "rows": rows.collect::<Vec<_>>()}), document })
+    Ok(Answer {
+        json: json!({"file": file, "line": line, "rows": rows.collect::<Vec<_>>()}),
+        document,
+    })
 }
 
 #[derive(Debug, Args)]
@@ -54,11 +65,19 @@ impl SuggestArgs {
         let catalog = catalogs.of(settings.game.unwrap_or_default());
         let input = AdviceInput {
             count: self.count.into(),
-            creature: self.creature.as_deref().map(|name| catalog.find(name)).transpose()?,
+            creature: self
+                .creature
+                .as_deref()
+                .map(|name| catalog.find(name))
+                .transpose()?,
             max_level: self.max_level,
             torpor_drain: settings.rates().torpor_drain,
         };
-        let advice = suggest(&fit(&workspace.measurements_or_bundled(&catalogs)?), catalog, &input)?;
+        let advice = suggest(
+            &fit(&workspace.measurements_or_bundled(&catalogs)?),
+            catalog,
+            &input,
+        )?;
         Ok(Answer::new(&advice, advice_document(&advice)))
     }
 }

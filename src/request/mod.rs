@@ -22,6 +22,9 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(result: &impl Serialize, document: Document) -> Self {
-        Self { json: serde_json::to_value(result).expect("results have only text keys"), document }
+        Self {
+            json: serde_json::to_value(result).expect("results have only text keys"),
+            document,
+        }
     }
 }

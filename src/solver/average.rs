@@ -51,12 +51,22 @@ struct LinearFit {
 impl Problem<'_> {
     /// Fits from `start`, learning the noise sizes on the way.
     pub fn average(&self, start: &State, priors: &[SizePrior; 2]) -> Result<Average, SolveError> {
-        let rough = self.solve(&self.pool.weighted(priors.each_ref().map(SizePrior::typical), None), start)?;
+        let rough = self.solve(
+            &self
+                .pool
+                .weighted(priors.each_ref().map(SizePrior::typical), None),
+            start,
+        )?;
         let sums = self.sums(&rough);
-        if !rough.parameters.is_empty() && self.pool.readings() <= rough.parameters.len() + sums.by_group.len() {
+        if !rough.parameters.is_empty()
+            && self.pool.readings() <= rough.parameters.len() + sums.by_group.len()
+        {
             return Err(SolveError::TooFew);
         }
-        let nodes = noise::grid(priors, |sizes| sums.fit(sizes).map_or(f64::NEG_INFINITY, |fit| fit.restricted));
+        let nodes = noise::grid(priors, |sizes| {
+            sums.fit(sizes)
+                .map_or(f64::NEG_INFINITY, |fit| fit.restricted)
+        });
         let sizes = sums.average(&nodes, rough.clone())?.sizes;
         let state = self.solve(&self.pool.weighted(sizes, None), &rough)?;
         self.sums(&state).average(&nodes, state)
@@ -74,7 +84,11 @@ impl Problem<'_> {
         }
         let strain = |(pull, information, coupling): (f64, f64, Vector3<f64>)| {
             let unshared = information - coupling.dot(&(average.covariance * coupling));
-            if information > 0.0 { pull.abs() / unshared.max(0.02 * information).sqrt() } else { 0.0 }
+            if information > 0.0 {
+                pull.abs() / unshared.max(0.02 * information).sqrt()
+            } else {
+                0.0
+            }
         };
         sums.into_iter().map(strain).collect()
     }
@@ -86,25 +100,41 @@ impl Problem<'_> {
             let point = cells[0].point as usize;
             let (tangent, group) = (self.tangent(point, state), self.groups[point]);
             for cell in cells {
-                let (count, terms) = (f64::from(cell.count), tangent.slopes.push(cell.mean - tangent.value));
+                let (count, terms) = (
+                    f64::from(cell.count),
+                    tangent.slopes.push(cell.mean - tangent.value),
+                );
                 let (readings, products) = &mut by_class[cell.class as usize];
                 *readings += count;
                 *products += (terms * count) * terms.transpose();
                 products[(3, 3)] += cell.scatter;
                 if self.free[group] {
-                    let (levers, products) = by_group.entry(group).or_default().entry(cell.class).or_default();
+                    let (levers, products) = by_group
+                        .entry(group)
+                        .or_default()
+                        .entry(cell.class)
+                        .or_default();
                     *levers += count * tangent.lever * tangent.lever;
                     *products += terms * (count * tangent.lever);
                 }
             }
         }
-        Sums { classes: &self.pool.classes, parameters: state.parameters.len(), by_class, by_group }
+        Sums {
+            classes: &self.pool.classes,
+            parameters: state.parameters.len(),
+            by_class,
+            by_group,
+        }
     }
 }
 
 impl Sums<'_> {
     fn fit(&self, sizes: Sizes) -> Option<LinearFit> {
-        let precisions: Vec<f64> = self.classes.iter().map(|class| class.variance(sizes).recip()).collect();
+        let precisions: Vec<f64> = self
+            .classes
+            .iter()
+            .map(|class| class.variance(sizes).recip())
+            .collect();
         let (mut products, mut log_likelihood) = (Matrix4::zeros(), 0.0);
         for ((readings, class_products), precision) in self.by_class.iter().zip(&precisions) {
             products += class_products * *precision;
@@ -134,40 +164,80 @@ impl Sums<'_> {
             let variance = information.recip() + by_parameter.dot(&(covariance * by_parameter));
             (group, absorbed.w - by_parameter.dot(&step), variance)
         };
-        let (restricted, offsets) =
-            (log_likelihood - 0.5 * cholesky.ln_determinant(), groups.into_iter().map(offset).collect());
-        restricted.is_finite().then_some(LinearFit { log_likelihood, restricted, step, covariance, offsets })
+        let (restricted, offsets) = (
+            log_likelihood - 0.5 * cholesky.ln_determinant(),
+            groups.into_iter().map(offset).collect(),
+        );
+        restricted.is_finite().then_some(LinearFit {
+            log_likelihood,
+            restricted,
+            step,
+            covariance,
+            offsets,
+        })
     }
 
     fn average(&self, nodes: &[Node], state: State) -> Result<Average, SolveError> {
-        let fits: Vec<(&Node, LinearFit)> =
-            nodes.iter().filter_map(|node| Some((node, self.fit(node.sizes)?))).collect();
+        let fits: Vec<(&Node, LinearFit)> = nodes
+            .iter()
+            .filter_map(|node| Some((node, self.fit(node.sizes)?)))
+            .collect();
         if fits.is_empty() {
             return Err(SolveError::RankDeficient);
         }
-        let (log_likelihood, _) = noise::normalise(fits.iter().map(|(node, fit)| node.log_prior + fit.log_likelihood));
-        let (_, shares) = noise::normalise(fits.iter().map(|(node, fit)| node.log_prior + fit.restricted));
+        let (log_likelihood, _) = noise::normalise(
+            fits.iter()
+                .map(|(node, fit)| node.log_prior + fit.log_likelihood),
+        );
+        let (_, shares) = noise::normalise(
+            fits.iter()
+                .map(|(node, fit)| node.log_prior + fit.restricted),
+        );
         let (mut covariance, mut log_sizes) = (Matrix3::zeros(), [0.0; 2]);
         for ((node, fit), share) in fits.iter().zip(&shares) {
             covariance += (fit.covariance + fit.step * fit.step.transpose()) * *share;
             log_sizes = [0, 1].map(|axis| log_sizes[axis] + share * node.sizes[axis].ln());
         }
-        let fits = shares.into_iter().zip(fits.into_iter().map(|(_, fit)| fit)).collect();
-        Ok(Average { state, log_likelihood, covariance, sizes: log_sizes.map(f64::exp), fits })
+        let fits = shares
+            .into_iter()
+            .zip(fits.into_iter().map(|(_, fit)| fit))
+            .collect();
+        Ok(Average {
+            state,
+            log_likelihood,
+            covariance,
+            sizes: log_sizes.map(f64::exp),
+            fits,
+        })
     }
 }
 
 impl Average {
     pub fn parameter(&self, index: usize) -> Estimate {
-        let component =
-            |(share, fit): &(f64, LinearFit)| Component::new(*share, fit.step[index], fit.covariance[(index, index)]);
-        estimate(self.state.parameters[index], &self.fits.iter().map(component).collect::<Vec<_>>())
+        let component = |(share, fit): &(f64, LinearFit)| {
+            Component::new(*share, fit.step[index], fit.covariance[(index, index)])
+        };
+        estimate(
+            self.state.parameters[index],
+            &self.fits.iter().map(component).collect::<Vec<_>>(),
+        )
     }
 
     /// A group's offset, if it is free and has readings.
     pub fn offset(&self, group: usize) -> Option<Estimate> {
-        let at = self.fits.first()?.1.offsets.binary_search_by_key(&group, |offset| offset.0).ok()?;
-        let component = |(share, fit): &(f64, LinearFit)| Component::new(*share, fit.offsets[at].1, fit.offsets[at].2);
-        Some(estimate(self.state.offsets[group], &self.fits.iter().map(component).collect::<Vec<_>>()))
+        let at = self
+            .fits
+            .first()?
+            .1
+            .offsets
+            .binary_search_by_key(&group, |offset| offset.0)
+            .ok()?;
+        let component = |(share, fit): &(f64, LinearFit)| {
+            Component::new(*share, fit.offsets[at].1, fit.offsets[at].2)
+        };
+        Some(estimate(
+            self.state.offsets[group],
+            &self.fits.iter().map(component).collect::<Vec<_>>(),
+        ))
     }
 }

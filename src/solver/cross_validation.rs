@@ -25,7 +25,11 @@ impl Folds {
 
     #[inline]
     pub fn of(&self, hash: u64) -> u8 {
-        (self.ranked.binary_search(&hash).map_or(hash, |rank| rank as u64) % FOLDS as u64) as u8
+        (self
+            .ranked
+            .binary_search(&hash)
+            .map_or(hash, |rank| rank as u64)
+            % FOLDS as u64) as u8
     }
 }
 
@@ -41,7 +45,12 @@ impl Problem<'_> {
     pub fn without_fold(&self, fold: u8, full: &Average) -> Result<Refit, SolveError> {
         let points = self.pool.weighted(full.sizes, Some(fold));
         let mut predicts: Vec<bool> = self.free.iter().map(|free| !free).collect();
-        points.iter().for_each(|point| predicts[self.groups[point.point]] = true);
-        Ok(Refit { state: self.solve(&points, &full.state)?, predicts })
+        points
+            .iter()
+            .for_each(|point| predicts[self.groups[point.point]] = true);
+        Ok(Refit {
+            state: self.solve(&points, &full.state)?,
+            predicts,
+        })
     }
 }

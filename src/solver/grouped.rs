@@ -44,17 +44,28 @@ impl Problem<'_> {
     pub(super) fn solve(&self, points: &[Weighted], start: &State) -> Result<State, SolveError> {
         const TOLERANCE: f64 = 1e-10;
         let offsets = RefCell::new(start.offsets.clone());
-        let linearise = |parameters: &[f64]| self.linearise(points, parameters, &mut offsets.borrow_mut());
+        let linearise =
+            |parameters: &[f64]| self.linearise(points, parameters, &mut offsets.borrow_mut());
         let parameters = minimise(&start.parameters, TOLERANCE, &linearise)?.parameters;
-        Ok(State { parameters, offsets: offsets.into_inner() })
+        Ok(State {
+            parameters,
+            offsets: offsets.into_inner(),
+        })
     }
 
     /// A better state than `found`, if a search without derivatives comes on one.
     pub fn second_opinion(&self, points: &[Weighted], found: &State) -> Option<State> {
         const STEPS: u64 = 12;
-        let cost = |parameters: &[f64]| self.linearise(points, parameters, &mut found.offsets.clone()).0.norm_squared();
+        let cost = |parameters: &[f64]| {
+            self.linearise(points, parameters, &mut found.offsets.clone())
+                .0
+                .norm_squared()
+        };
         let parameters = second_opinion::search(&found.parameters, STEPS, &cost)?;
-        Some(State { parameters, offsets: found.offsets.clone() })
+        Some(State {
+            parameters,
+            offsets: found.offsets.clone(),
+        })
     }
 
     pub fn tangent(&self, point: usize, state: &State) -> Tangent {
@@ -62,19 +73,37 @@ impl Problem<'_> {
     }
 
     /// The residuals with each free offset at its best, and their Jacobian with the offsets projected out.
-    fn linearise(&self, points: &[Weighted], parameters: &[f64], offsets: &mut [f64]) -> Linearised {
+    fn linearise(
+        &self,
+        points: &[Weighted],
+        parameters: &[f64],
+        offsets: &mut [f64],
+    ) -> Linearised {
         let mut residuals = DVector::zeros(points.len());
         let mut jacobian = DMatrix::zeros(points.len(), parameters.len());
         let (mut row, mut tangents) = (0, Vec::new());
         for members in points.chunk_by(|a, b| self.groups[a.point] == self.groups[b.point]) {
             let group = self.groups[members[0].point];
-            let absorbed = self.settle(members, parameters, &mut offsets[group], self.free[group], &mut tangents);
+            let absorbed = self.settle(
+                members,
+                parameters,
+                &mut offsets[group],
+                self.free[group],
+                &mut tangents,
+            );
             for (member, tangent) in members.iter().zip(&tangents) {
-                let (root, left) = (member.weight.sqrt(), tangent.slopes - absorbed * tangent.lever);
+                let (root, left) = (
+                    member.weight.sqrt(),
+                    tangent.slopes - absorbed * tangent.lever,
+                );
                 residuals[row] = root * (tangent.value - member.mean);
                 for column in 0..parameters.len() {
                     let only_rounding = left[column].abs() <= 1e-12 * tangent.slopes[column].abs();
-                    jacobian[(row, column)] = if only_rounding { 0.0 } else { root * left[column] };
+                    jacobian[(row, column)] = if only_rounding {
+                        0.0
+                    } else {
+                        root * left[column]
+                    };
                 }
                 row += 1;
             }
@@ -96,7 +125,11 @@ impl Problem<'_> {
         let mut absorbed = Vector3::zeros();
         for _ in 0..MAX_STEPS {
             tangents.clear();
-            tangents.extend(members.iter().map(|member| (self.model)(member.point, parameters, *offset)));
+            tangents.extend(
+                members
+                    .iter()
+                    .map(|member| (self.model)(member.point, parameters, *offset)),
+            );
             if !free {
                 break;
             }

@@ -71,16 +71,31 @@ pub fn fit_curve<X>(
     let linearise = |parameters: &[f64]| {
         let mut jacobian = DMatrix::zeros(observations.len(), start.len());
         let mut gradient = vec![0.0; start.len()];
-        let residuals = observations.iter().enumerate().map(|(row, Observation { x, y, weight })| {
-            let predicted = model(x, parameters, &mut gradient);
-            jacobian.row_mut(row).iter_mut().zip(&gradient).for_each(|(cell, slope)| *cell = slope * weight.sqrt());
-            (predicted - y) * weight.sqrt()
-        });
-        (DVector::from_iterator(observations.len(), residuals), jacobian)
+        let residuals =
+            observations
+                .iter()
+                .enumerate()
+                .map(|(row, Observation { x, y, weight })| {
+                    let predicted = model(x, parameters, &mut gradient);
+                    jacobian
+                        .row_mut(row)
+                        .iter_mut()
+                        .zip(&gradient)
+                        .for_each(|(cell, slope)| *cell = slope * weight.sqrt());
+                    (predicted - y) * weight.sqrt()
+                });
+        (
+            DVector::from_iterator(observations.len(), residuals),
+            jacobian,
+        )
     };
     minimise(start, TOLERANCE, &linearise).or_else(|error| {
         let cost = |parameters: &[f64]| linearise(parameters).0.norm_squared();
-        minimise(&super::second_opinion::search(start, 1000, &cost).ok_or(error)?, TOLERANCE, &linearise)
+        minimise(
+            &super::second_opinion::search(start, 1000, &cost).ok_or(error)?,
+            TOLERANCE,
+            &linearise,
+        )
     })
 }
 
@@ -90,15 +105,25 @@ pub(super) fn minimise(
     tolerance: f64,
     linearise: &dyn Fn(&[f64]) -> Linearised,
 ) -> Result<Solution, SolveError> {
-    let mut search = Search { linearise, parameters: DVector::zeros(0), current: Default::default() };
+    let mut search = Search {
+        linearise,
+        parameters: DVector::zeros(0),
+        current: Default::default(),
+    };
     search.set_params(&DVector::from_column_slice(start));
     if search.current.0.len() < start.len() {
         return Err(SolveError::RankDeficient);
     }
     if !start.is_empty() {
-        let solver = LevenbergMarquardt::new().with_ftol(tolerance).with_xtol(tolerance).with_patience(300);
+        let solver = LevenbergMarquardt::new()
+            .with_ftol(tolerance)
+            .with_xtol(tolerance)
+            .with_patience(300);
         let (finished, report) = solver.minimize(search);
-        let at_precision = matches!(report.termination, TerminationReason::NoImprovementPossible(_));
+        let at_precision = matches!(
+            report.termination,
+            TerminationReason::NoImprovementPossible(_)
+        );
         if !report.termination.was_successful() && !at_precision {
             return Err(SolveError::NoConvergence);
         }
@@ -121,14 +146,18 @@ fn inverse_information(mut jacobian: DMatrix<f64>) -> Option<DMatrix<f64>> {
     if jacobian.ncols() == 0 {
         return Some(DMatrix::zeros(0, 0));
     }
-    let norms: Vec<f64> = jacobian.column_iter_mut().map(|mut column| column.normalize_mut()).collect();
+    let norms: Vec<f64> = jacobian
+        .column_iter_mut()
+        .map(|mut column| column.normalize_mut())
+        .collect();
     if !norms.iter().all(|norm| norm.is_normal()) {
         return None;
     }
     let svd = jacobian.try_svd(false, true, f64::EPSILON, 1000)?;
     let (values, v_t) = (svd.singular_values, svd.v_t?);
-    let root =
-        DMatrix::from_fn(norms.len(), norms.len(), |row, column| v_t[(row, column)] / values[row] / norms[column]);
+    let root = DMatrix::from_fn(norms.len(), norms.len(), |row, column| {
+        v_t[(row, column)] / values[row] / norms[column]
+    });
     (values.min() > RANK_TOLERANCE * values.max()).then(|| root.tr_mul(&root))
 }
 
@@ -146,7 +175,13 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Search<'_> {
     fn set_params(&mut self, parameters: &DVector<f64>) {
         self.parameters = parameters.clone();
         self.current = (self.linearise)(parameters.as_slice());
-        self.current.0.apply(|residual| *residual = if residual.abs() < HOPELESS { *residual } else { HOPELESS });
+        self.current.0.apply(|residual| {
+            *residual = if residual.abs() < HOPELESS {
+                *residual
+            } else {
+                HOPELESS
+            }
+        });
     }
 
     fn params(&self) -> DVector<f64> {

@@ -14,7 +14,11 @@ pub(super) struct Component {
 
 impl Component {
     pub fn new(share: f64, mean: f64, variance: f64) -> Self {
-        Self { share, mean, deviation: variance.max(f64::MIN_POSITIVE).sqrt() }
+        Self {
+            share,
+            mean,
+            deviation: variance.max(f64::MIN_POSITIVE).sqrt(),
+        }
     }
 }
 
@@ -32,7 +36,8 @@ impl CostFunction for Quantile<'_> {
 
     fn cost(&self, position: &f64) -> Result<f64, Error> {
         let below = |part: &Component| {
-            part.share * Normal::standard().cdf((position * self.reach - part.mean) / part.deviation)
+            part.share
+                * Normal::standard().cdf((position * self.reach - part.mean) / part.deviation)
         };
         Ok(self.components.iter().map(below).sum::<f64>() - self.share)
     }
@@ -40,11 +45,29 @@ impl CostFunction for Quantile<'_> {
 
 /// The interval around `value` of a mixture whose means are steps from it.
 pub(super) fn estimate(value: f64, components: &[Component]) -> Estimate {
-    let reach = components.iter().map(|part| part.mean.abs() + 3.0 * part.deviation).fold(0.0, f64::max);
+    let reach = components
+        .iter()
+        .map(|part| part.mean.abs() + 3.0 * part.deviation)
+        .fold(0.0, f64::max);
     let step_to = |share: f64| {
-        let search = Executor::new(Quantile { components, share, reach }, BrentRoot::new(-1.0, 1.0, 1e-11));
-        let root = search.configure(|state| state.max_iters(100)).run().ok().and_then(|result| result.state.param);
+        let search = Executor::new(
+            Quantile {
+                components,
+                share,
+                reach,
+            },
+            BrentRoot::new(-1.0, 1.0, 1e-11),
+        );
+        let root = search
+            .configure(|state| state.max_iters(100))
+            .run()
+            .ok()
+            .and_then(|result| result.state.param);
         reach * root.unwrap_or(if share < 0.5 { -1.0 } else { 1.0 })
     };
-    Estimate { value, low: value + step_to(0.025).min(0.0), high: value + step_to(0.975).max(0.0) }
+    Estimate {
+        value,
+        low: value + step_to(0.025).min(0.0),
+        high: value + step_to(0.975).max(0.0),
+    }
 }

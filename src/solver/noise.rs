@@ -36,7 +36,11 @@ impl SizePrior {
     pub const ABSENT: Self = Self::new(1.0..1.0, 1.0..1.0);
 
     pub const fn new(usual: Range<f64>, limits: Range<f64>) -> Self {
-        Self { usual, limits, chance_of_less: 0.0 }
+        Self {
+            usual,
+            limits,
+            chance_of_less: 0.0,
+        }
     }
 
     pub fn typical(&self) -> f64 {
@@ -46,7 +50,11 @@ impl SizePrior {
     fn log_density(&self, log_size: f64) -> f64 {
         const FALL_OFF: f64 = 2.0;
         let beyond = log_size - log_size.clamp(self.usual.start.ln(), self.usual.end.ln());
-        if beyond < 0.0 { (FALL_OFF * beyond).max(self.chance_of_less.ln()) } else { -FALL_OFF * beyond }
+        if beyond < 0.0 {
+            (FALL_OFF * beyond).max(self.chance_of_less.ln())
+        } else {
+            -FALL_OFF * beyond
+        }
     }
 }
 
@@ -63,27 +71,53 @@ pub(super) struct Node {
 pub(super) fn grid(priors: &[SizePrior; 2], log_likelihood: impl Fn(Sizes) -> f64) -> Vec<Node> {
     const NEGLIGIBLE: f64 = 9.0;
     const MAX_ROUNDS: usize = 6;
-    let steps = if priors[0].limits.is_empty() { [1, 40] } else { [11, 11] };
+    let steps = if priors[0].limits.is_empty() {
+        [1, 40]
+    } else {
+        [11, 11]
+    };
     let mut spans: [Range<f64>; 2] =
         array::from_fn(|axis| priors[axis].limits.start.ln()..priors[axis].limits.end.ln());
     let width = |span: &Range<f64>| span.end - span.start;
     for round in 1.. {
         let step: [f64; 2] = array::from_fn(|axis| width(&spans[axis]) / steps[axis] as f64);
-        let log_area: f64 = step.iter().filter(|&&step| step > 0.0).map(|step| step.ln()).sum();
+        let log_area: f64 = step
+            .iter()
+            .filter(|&&step| step > 0.0)
+            .map(|step| step.ln())
+            .sum();
         let node = |cell: [usize; 2]| {
-            let logs: [f64; 2] = array::from_fn(|axis| spans[axis].start + (cell[axis] as f64 + 0.5) * step[axis]);
-            let log_prior = log_area + priors[0].log_density(logs[0]) + priors[1].log_density(logs[1]);
-            Node { sizes: logs.map(f64::exp), log_prior }
+            let logs: [f64; 2] =
+                array::from_fn(|axis| spans[axis].start + (cell[axis] as f64 + 0.5) * step[axis]);
+            let log_prior =
+                log_area + priors[0].log_density(logs[0]) + priors[1].log_density(logs[1]);
+            Node {
+                sizes: logs.map(f64::exp),
+                log_prior,
+            }
         };
-        let nodes: Vec<Node> = (0..steps[0]).flat_map(|a| (0..steps[1]).map(move |b| [a, b])).map(node).collect();
-        let heights: Vec<f64> = nodes.iter().map(|node| node.log_prior + log_likelihood(node.sizes)).collect();
+        let nodes: Vec<Node> = (0..steps[0])
+            .flat_map(|a| (0..steps[1]).map(move |b| [a, b]))
+            .map(node)
+            .collect();
+        let heights: Vec<f64> = nodes
+            .iter()
+            .map(|node| node.log_prior + log_likelihood(node.sizes))
+            .collect();
         let peak = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let high: Vec<Node> =
-            nodes.into_iter().zip(heights).filter(|(_, h)| *h > peak - NEGLIGIBLE).map(|n| n.0).collect();
+        let high: Vec<Node> = nodes
+            .into_iter()
+            .zip(heights)
+            .filter(|(_, h)| *h > peak - NEGLIGIBLE)
+            .map(|n| n.0)
+            .collect();
 
         let narrowed: [Range<f64>; 2] = array::from_fn(|axis| {
             let logs = high.iter().map(|node| node.sizes[axis].ln());
-            let (low, high) = (logs.clone().fold(f64::INFINITY, f64::min), logs.fold(f64::NEG_INFINITY, f64::max));
+            let (low, high) = (
+                logs.clone().fold(f64::INFINITY, f64::min),
+                logs.fold(f64::NEG_INFINITY, f64::max),
+            );
             (low - step[axis]).max(spans[axis].start)..(high + step[axis]).min(spans[axis].end)
         });
         if high.is_empty()
@@ -102,5 +136,8 @@ pub(super) fn normalise(logs: impl Iterator<Item = f64> + Clone) -> (f64, Vec<f6
     let peak = logs.clone().fold(f64::NEG_INFINITY, f64::max);
     let terms: Vec<f64> = logs.map(|log| (log - peak).exp()).collect();
     let sum: f64 = terms.iter().sum();
-    (peak + sum.ln(), terms.iter().map(|term| term / sum).collect())
+    (
+        peak + sum.ln(),
+        terms.iter().map(|term| term / sum).collect(),
+    )
 }

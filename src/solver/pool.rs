@@ -19,7 +19,11 @@ impl Moments {
     #[inline]
     pub fn add(&mut self, value: f64) {
         let fixed = i128::from((value.clamp(-Self::LARGEST, Self::LARGEST) * Self::UNIT) as i64);
-        self.merge(Self { sum: fixed, sum_of_squares: fixed * fixed, count: 1 });
+        self.merge(Self {
+            sum: fixed,
+            sum_of_squares: fixed * fixed,
+            count: 1,
+        });
     }
 
     #[inline]
@@ -34,7 +38,10 @@ impl Moments {
         let count = i128::from(self.count.max(1));
         let mean = self.sum / count;
         let scatter = self.sum_of_squares - mean * (2 * self.sum - count * mean);
-        (mean as f64 / Self::UNIT, scatter as f64 / Self::UNIT / Self::UNIT)
+        (
+            mean as f64 / Self::UNIT,
+            scatter as f64 / Self::UNIT / Self::UNIT,
+        )
     }
 }
 
@@ -48,7 +55,8 @@ pub(crate) struct PoolBuilder(FxHashMap<(u32, u32, u8), Moments>);
 impl PoolBuilder {
     #[inline]
     pub fn add(&mut self, point: u32, fold: u8, noise: NoiseShape, value: f64) {
-        let class = noise.floor.to_bits() >> FINE_BITS << 16 | noise.exposure.to_bits() >> FINE_BITS;
+        let class =
+            noise.floor.to_bits() >> FINE_BITS << 16 | noise.exposure.to_bits() >> FINE_BITS;
         self.0.entry((point, class, fold)).or_default().add(value);
     }
 
@@ -56,7 +64,10 @@ impl PoolBuilder {
         if self.0.len() < other.0.len() {
             std::mem::swap(&mut self, &mut other);
         }
-        other.0.into_iter().for_each(|(key, moments)| self.0.entry(key).or_default().merge(moments));
+        other
+            .0
+            .into_iter()
+            .for_each(|(key, moments)| self.0.entry(key).or_default().merge(moments));
         self
     }
 
@@ -69,12 +80,32 @@ impl PoolBuilder {
         let cell = |((point, class, fold), moments): ((u32, u32, u8), Moments)| {
             let (mean, scatter) = moments.mean_and_scatter();
             let class = classes.partition_point(|&other| other < class) as u32;
-            Cell { point, class, fold, count: moments.count, mean, scatter }
+            Cell {
+                point,
+                class,
+                fold,
+                count: moments.count,
+                mean,
+                scatter,
+            }
         };
         let cells = entries.into_iter().map(cell).collect();
-        let middle = |coarse: u32| if coarse == 0 { 0.0 } else { f32::from_bits((2 * coarse + 1) << (FINE_BITS - 1)) };
-        let shape = |class: &u32| NoiseShape { floor: middle(class >> 16), exposure: middle(class & 0xffff) };
-        Pool { cells, classes: classes.iter().map(shape).collect(), points }
+        let middle = |coarse: u32| {
+            if coarse == 0 {
+                0.0
+            } else {
+                f32::from_bits((2 * coarse + 1) << (FINE_BITS - 1))
+            }
+        };
+        let shape = |class: &u32| NoiseShape {
+            floor: middle(class >> 16),
+            exposure: middle(class & 0xffff),
+        };
+        Pool {
+            cells,
+            classes: classes.iter().map(shape).collect(),
+            points,
+        }
     }
 }
 
@@ -113,7 +144,11 @@ impl Pool {
 
     /// Each point that has readings outside `left_out`, weighted for noise of these sizes.
     pub fn weighted(&self, sizes: Sizes, left_out: Option<u8>) -> Vec<Weighted> {
-        let precisions: Vec<f64> = self.classes.iter().map(|class| class.variance(sizes).recip()).collect();
+        let precisions: Vec<f64> = self
+            .classes
+            .iter()
+            .map(|class| class.variance(sizes).recip())
+            .collect();
         let mut points = Vec::with_capacity(self.points);
         for cells in self.cells.chunk_by(|a, b| a.point == b.point) {
             let (mut weight, mut sum) = (0.0, 0.0);
@@ -123,7 +158,11 @@ impl Pool {
                 sum += cell_weight * cell.mean;
             }
             if weight > 0.0 {
-                points.push(Weighted { point: cells[0].point as usize, weight, mean: sum / weight });
+                points.push(Weighted {
+                    point: cells[0].point as usize,
+                    weight,
+                    mean: sum / weight,
+                });
             }
         }
         points

@@ -23,10 +23,23 @@ pub(super) fn search(start: &[f64], steps: u64, cost: &dyn Fn(&[f64]) -> f64) ->
     }
     let (cost, start) = (Cost(cost), DVector::from_column_slice(start));
     let to_beat = cost.cost(&start).ok()? * (1.0 - 1e-6);
-    let corner =
-        |moved: usize| start.map_with_location(|at, _, value| if at == moved { 0.7 * value + 0.01 } else { value });
+    let corner = |moved: usize| {
+        start.map_with_location(|at, _, value| {
+            if at == moved {
+                0.7 * value + 0.01
+            } else {
+                value
+            }
+        })
+    };
     let simplex = (0..=start.len()).map(corner).collect();
-    let state =
-        Executor::new(cost, NelderMead::new(simplex)).configure(|state| state.max_iters(steps)).run().ok()?.state;
-    state.best_param.filter(|_| state.best_cost < to_beat).map(|best| best.as_slice().to_vec())
+    let state = Executor::new(cost, NelderMead::new(simplex))
+        .configure(|state| state.max_iters(steps))
+        .run()
+        .ok()?
+        .state;
+    state
+        .best_param
+        .filter(|_| state.best_cost < to_beat)
+        .map(|best| best.as_slice().to_vec())
 }

@@ -20,7 +20,11 @@ pub struct Estimate {
 impl Estimate {
     /// The estimate of a rising function of the value.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        Self { value: function(self.value), low: function(self.low), high: function(self.high) }
+        Self {
+            value: function(self.value),
+            low: function(self.low),
+            high: function(self.high),
+        }
     }
 }
 
@@ -40,14 +44,35 @@ pub struct Statistics {
 impl Statistics {
     /// Needs more observations than parameters.
     pub fn of(solution: &Solution) -> Result<Self, SolveError> {
-        let freedom = solution.observations.saturating_sub(solution.parameters.len()) as f64;
-        let t = StudentsT::new(0.0, 1.0, freedom).map_err(|_| SolveError::TooFew)?.inverse_cdf(0.975);
+        let freedom = solution
+            .observations
+            .saturating_sub(solution.parameters.len()) as f64;
+        let t = StudentsT::new(0.0, 1.0, freedom)
+            .map_err(|_| SolveError::TooFew)?
+            .inverse_cdf(0.975);
         let variance = solution.sum_of_squares / freedom;
         let covariance = &solution.unscaled_covariance * variance;
-        let standard_errors: Vec<f64> = covariance.diagonal().iter().map(|variance| variance.sqrt()).collect();
-        let estimate =
-            |(&value, error): (&f64, &f64)| Estimate { value, low: value - t * error, high: value + t * error };
-        let estimates = solution.parameters.iter().zip(&standard_errors).map(estimate).collect();
-        Ok(Self { estimates, standard_errors, covariance, residual_deviation: variance.sqrt() })
+        let standard_errors: Vec<f64> = covariance
+            .diagonal()
+            .iter()
+            .map(|variance| variance.sqrt())
+            .collect();
+        let estimate = |(&value, error): (&f64, &f64)| Estimate {
+            value,
+            low: value - t * error,
+            high: value + t * error,
+        };
+        let estimates = solution
+            .parameters
+            .iter()
+            .zip(&standard_errors)
+            .map(estimate)
+            .collect();
+        Ok(Self {
+            estimates,
+            standard_errors,
+            covariance,
+            residual_deviation: variance.sqrt(),
+        })
     }
 }

@@ -15,29 +15,46 @@ impl Workspace {
     pub fn catalog(&self, game: Game) -> Result<Catalog> {
         let customised = |game| {
             let mut catalog = self.imported_catalog(game, None)?;
-            let unapplied = self.read(CUSTOM, |text| catalog.customise(text))?.unwrap_or_default();
+            let unapplied = self
+                .read(CUSTOM, |text| catalog.customise(text))?
+                .unwrap_or_default();
             Ok((catalog, unapplied))
         };
         let (catalog, mut problems) = customised(game)?;
         if !problems.is_empty() {
             // An entry that suits the other game is no mistake.
-            let (_, elsewhere) = customised(if game == Game::Asa { Game::Ase } else { Game::Asa })?;
+            let (_, elsewhere) = customised(if game == Game::Asa {
+                Game::Ase
+            } else {
+                Game::Asa
+            })?;
             problems.retain(|problem| elsewhere.iter().any(|other| other.line == problem.line));
         }
-        if problems.is_empty() { Ok(catalog) } else { Err(Error { problems }.in_file(CUSTOM)) }
+        if problems.is_empty() {
+            Ok(catalog)
+        } else {
+            Err(Error { problems }.in_file(CUSTOM))
+        }
     }
 
     /// Both games' creatures.
     pub fn catalogs(&self) -> Result<Catalogs> {
-        Ok(Catalogs { asa: self.catalog(Game::Asa)?, ase: self.catalog(Game::Ase)? })
+        Ok(Catalogs {
+            asa: self.catalog(Game::Asa)?,
+            ase: self.catalog(Game::Ase)?,
+        })
     }
 
     /// The compiled-in creatures and the imported ones, but for the import from `left_out`.
     fn imported_catalog(&self, game: Game, left_out: Option<&str>) -> Result<Catalog> {
-        let entries = fs::read_dir(self.root.join(IMPORTED)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(self.root.join(IMPORTED))
+            .into_iter()
+            .flatten()
+            .flatten();
         let files = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let mut files: Vec<String> =
-            files.filter(|file| file.starts_with(game.key()) && file.ends_with(".json")).collect();
+        let mut files: Vec<String> = files
+            .filter(|file| file.starts_with(game.key()) && file.ends_with(".json"))
+            .collect();
         // Diets come last, so that they reach every creature.
         files.sort_by_key(|file| (file.ends_with("-diets.json"), file.clone()));
         let mut catalog = Catalog::bundled(game);
@@ -59,15 +76,22 @@ impl Workspace {
             let text = read_text(&self.locate(file))?;
             let in_file = |error: Error| error.in_file(file.display());
             let (own_game, source) = Import::identify(&text).map_err(in_file)?;
-            for game in game.or(own_game).map_or(Game::ALL.to_vec(), |game| vec![game]) {
+            for game in game
+                .or(own_game)
+                .map_or(Game::ALL.to_vec(), |game| vec![game])
+            {
                 imports.retain(|earlier| (earlier.game, &earlier.source) != (game, &source));
                 let mut catalog = self.imported_catalog(game, Some(&source))?;
-                imports.iter().for_each(|earlier| catalog.add_import(earlier));
+                imports
+                    .iter()
+                    .for_each(|earlier| catalog.add_import(earlier));
                 imports.push(Import::from_value_file(&text, &catalog).map_err(in_file)?);
             }
         }
-        let stored: Vec<(PathBuf, String)> =
-            imports.iter().map(|import| (self.root.join(stored_name(import)), import.to_json())).collect();
+        let stored: Vec<(PathBuf, String)> = imports
+            .iter()
+            .map(|import| (self.root.join(stored_name(import)), import.to_json()))
+            .collect();
         write_whole(&stored)?;
         Ok(imports)
     }
@@ -78,6 +102,11 @@ fn stored_name(import: &Import) -> String {
     format!(
         "{IMPORTED}/{}-{}.json",
         import.game.key(),
-        import.source.split(' ').map(names::key).collect::<Vec<_>>().join("-")
+        import
+            .source
+            .split(' ')
+            .map(names::key)
+            .collect::<Vec<_>>()
+            .join("-")
     )
 }

@@ -20,7 +20,10 @@ const CONSTANTS: &str = "constants.toml";
 /// The real measurements that a new workspace starts with.
 const BUNDLED: [(&str, &str); 2] = [
     ("torpor.csv", include_str!("../../measurements/torpor.csv")),
-    ("feeding.csv", include_str!("../../measurements/feeding.csv")),
+    (
+        "feeding.csv",
+        include_str!("../../measurements/feeding.csv"),
+    ),
 ];
 
 /// A folder with `measurements/`, `reports/` and `constants.toml`, any of which may be missing.
@@ -34,8 +37,11 @@ impl Workspace {
     pub fn open(root: impl Into<PathBuf>) -> Result<Self> {
         let root = root.into();
         if !root.as_os_str().is_empty() && !root.is_dir() {
-            return Err(Error::new("there is no such folder", "Check the path, or start one with `tamefit init`")
-                .in_file(root.display()));
+            return Err(Error::new(
+                "there is no such folder",
+                "Check the path, or start one with `tamefit init`",
+            )
+            .in_file(root.display()));
         }
         Ok(Self { root })
     }
@@ -44,17 +50,26 @@ impl Workspace {
     /// A file that is already there is left as it is.
     pub fn init(root: impl Into<PathBuf>) -> Result<(Self, Vec<String>)> {
         let workspace = Self { root: root.into() };
-        let mut files = BUNDLED.map(|(name, text)| (workspace.root.join(MEASUREMENTS).join(name), text)).to_vec();
+        let mut files = BUNDLED
+            .map(|(name, text)| (workspace.root.join(MEASUREMENTS).join(name), text))
+            .to_vec();
         files.retain(|(path, _)| !path.exists());
         write_whole(&files)?;
-        let added = files.iter().map(|(path, _)| workspace.name_of(path)).collect();
+        let added = files
+            .iter()
+            .map(|(path, _)| workspace.name_of(path))
+            .collect();
         Ok((workspace, added))
     }
 
     /// A path as it is shown and stored: from the workspace, with forward slashes.
     pub fn name_of(&self, path: &Path) -> String {
-        let parts: Vec<_> =
-            path.strip_prefix(&self.root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+        let parts: Vec<_> = path
+            .strip_prefix(&self.root)
+            .unwrap_or(path)
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect();
         parts.join("/")
     }
 
@@ -64,7 +79,11 @@ impl Workspace {
     }
 
     /// The rows of `files` or, if there are none, of every table under `measurements/`.
-    pub fn measurements<'a>(&self, files: &[PathBuf], catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
+    pub fn measurements<'a>(
+        &self,
+        files: &[PathBuf],
+        catalogs: &'a Catalogs,
+    ) -> Result<Measurements<'a>> {
         let named: Vec<(String, PathBuf)> = match files {
             [] if !self.is_started() => {
                 return Err(Error::new(
@@ -72,11 +91,15 @@ impl Workspace {
                     "Run `tamefit init`, or name a workspace with -C",
                 ));
             }
-            [] => {
-                tables_in(&self.root.join(MEASUREMENTS))?.into_iter().map(|path| (self.name_of(&path), path)).collect()
-            }
+            [] => tables_in(&self.root.join(MEASUREMENTS))?
+                .into_iter()
+                .map(|path| (self.name_of(&path), path))
+                .collect(),
             // A relative name is looked for where the user is, then in the workspace.
-            _ => files.iter().map(|path| (path.display().to_string(), self.locate(path))).collect(),
+            _ => files
+                .iter()
+                .map(|path| (path.display().to_string(), self.locate(path)))
+                .collect(),
         };
         Measurements::read(&named, catalogs)
     }
@@ -86,16 +109,25 @@ impl Workspace {
         if self.is_started() {
             return self.measurements(&[], catalogs);
         }
-        Measurements::join(BUNDLED.iter().map(|(name, text)| Measurements::parse(name, text, catalogs)).collect())
+        Measurements::join(
+            BUNDLED
+                .iter()
+                .map(|(name, text)| Measurements::parse(name, text, catalogs))
+                .collect(),
+        )
     }
 
     fn locate(&self, path: &Path) -> PathBuf {
-        Some(self.root.join(path)).filter(|inside| !path.exists() && inside.exists()).unwrap_or_else(|| path.to_owned())
+        Some(self.root.join(path))
+            .filter(|inside| !path.exists() && inside.exists())
+            .unwrap_or_else(|| path.to_owned())
     }
 
     /// Where new rows are added.
     pub fn log(&self) -> Log {
-        Log { folder: self.root.join(MEASUREMENTS) }
+        Log {
+            folder: self.root.join(MEASUREMENTS),
+        }
     }
 
     /// The constants that `choice` names (a file, or `published`); else the workspace's; else the
@@ -120,6 +152,8 @@ impl Workspace {
     /// What `parse` makes of one of the workspace's files, if it is there.
     fn read<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let path = self.root.join(name);
-        path.exists().then(|| parse(&read_text(&path)?).map_err(|error| error.in_file(name))).transpose()
+        path.exists()
+            .then(|| parse(&read_text(&path)?).map_err(|error| error.in_file(name)))
+            .transpose()
     }
 }

@@ -26,9 +26,22 @@ pub struct Refit {
 }
 
 impl Refit {
-    fn new(outcome: Outcome, catalogs: &Catalogs, before: Option<&Constants>, warnings: Vec<String>) -> Self {
-        let (document, changes) = (fit_document(&outcome, catalogs, before), fit_brief(&outcome, catalogs, before));
-        Self { outcome, document, changes, warnings }
+    fn new(
+        outcome: Outcome,
+        catalogs: &Catalogs,
+        before: Option<&Constants>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let (document, changes) = (
+            fit_document(&outcome, catalogs, before),
+            fit_brief(&outcome, catalogs, before),
+        );
+        Self {
+            outcome,
+            document,
+            changes,
+            warnings,
+        }
     }
 }
 
@@ -41,18 +54,33 @@ impl Workspace {
         let before = self.constants(None).ok().map(|(constants, _)| constants);
 
         let reports = report_files(&outcome, &measurements, &catalogs);
-        let mut files: Vec<_> =
-            reports.into_iter().map(|file| (self.root.join(REPORTS).join(file.name), file.bytes)).collect();
-        files.push((self.root.join(CONSTANTS), outcome.constants.to_toml().into_bytes()));
+        let mut files: Vec<_> = reports
+            .into_iter()
+            .map(|file| (self.root.join(REPORTS).join(file.name), file.bytes))
+            .collect();
+        files.push((
+            self.root.join(CONSTANTS),
+            outcome.constants.to_toml().into_bytes(),
+        ));
         write_whole(&files)?;
-        Ok(Refit::new(outcome, &catalogs, before.as_ref(), measurements.warnings))
+        Ok(Refit::new(
+            outcome,
+            &catalogs,
+            before.as_ref(),
+            measurements.warnings,
+        ))
     }
 
     /// Fits `files`, or the workspace's rows if there are none, and writes nothing.
     pub fn preview_fit(&self, files: &[PathBuf]) -> Result<Refit> {
         let catalogs = self.catalogs()?;
         let measurements = self.measurements(files, &catalogs)?;
-        Ok(Refit::new(fit(&measurements), &catalogs, None, measurements.warnings))
+        Ok(Refit::new(
+            fit(&measurements),
+            &catalogs,
+            None,
+            measurements.warnings,
+        ))
     }
 
     /// Its `constants.toml`, if it has one that can be read.

@@ -15,12 +15,28 @@ struct Browser {
 
 impl Browser {
     fn open(address: &str) -> Self {
-        let mut process = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
-        let mut said = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let port = said
-            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok())
+        let mut process = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .spawn()
             .unwrap();
-        let driver = Server { process, address: String::new(), port };
+        let mut said = BufReader::new(process.stdout.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        let port = said
+            .find_map(|line| {
+                line.split_once("successfully on port ")?
+                    .1
+                    .trim_end_matches('.')
+                    .parse()
+                    .ok()
+            })
+            .unwrap();
+        let driver = Server {
+            process,
+            address: String::new(),
+            port,
+        };
         let mut flags = vec![
             "--headless",
             "--window-size=1280,1400",
@@ -31,12 +47,19 @@ impl Browser {
         ];
         // Chromium won't start as root with its sandbox on.
         flags.extend(
-            Command::new("id").arg("-u").output().is_ok_and(|user| user.stdout == b"0\n").then_some("--no-sandbox"),
+            Command::new("id")
+                .arg("-u")
+                .output()
+                .is_ok_and(|user| user.stdout == b"0\n")
+                .then_some("--no-sandbox"),
         );
         let options = json!({
             "capabilities": {"alwaysMatch": {"timeouts": {"implicit": 10_000}, "goog:chromeOptions": {"args": flags}}},
         });
-        let session = driver.json("POST /session", Some(options))["value"]["sessionId"].as_str().unwrap().to_owned();
+        let session = driver.json("POST /session", Some(options))["value"]["sessionId"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         let browser = Self { driver, session };
         browser.call("url", json!({"url": address}));
         browser
@@ -44,7 +67,11 @@ impl Browser {
 
     #[track_caller]
     fn call(&self, command: &str, body: Value) -> Value {
-        self.driver.json(&format!("POST /session/{}/{command}", self.session), Some(body))["value"].take()
+        self.driver.json(
+            &format!("POST /session/{}/{command}", self.session),
+            Some(body),
+        )["value"]
+            .take()
     }
 
     fn script(&self, script: &str) -> Value {
@@ -53,9 +80,22 @@ impl Browser {
 
     #[track_caller]
     fn on(&self, selector: &str, command: &str, body: Value) {
-        let found = self.call("element", json!({"using": "css selector", "value": selector}));
+        let found = self.call(
+            "element",
+            json!({"using": "css selector", "value": selector}),
+        );
         self.call(
-            &format!("element/{}/{command}", found.as_object().unwrap().values().next().unwrap().as_str().unwrap()),
+            &format!(
+                "element/{}/{command}",
+                found
+                    .as_object()
+                    .unwrap()
+                    .values()
+                    .next()
+                    .unwrap()
+                    .as_str()
+                    .unwrap()
+            ),
             body,
         );
     }
@@ -74,9 +114,15 @@ impl Browser {
     /// Waits until the page or its title shows `text`.
     #[track_caller]
     fn shows(&self, text: &str) {
-        let shown =
-            || self.script("return document.title + ' ' + document.body.innerText").as_str().unwrap().to_owned();
-        (0..200).take_while(|_| !shown().contains(text)).for_each(|_| thread::sleep(Duration::from_millis(50)));
+        let shown = || {
+            self.script("return document.title + ' ' + document.body.innerText")
+                .as_str()
+                .unwrap()
+                .to_owned()
+        };
+        (0..200)
+            .take_while(|_| !shown().contains(text))
+            .for_each(|_| thread::sleep(Duration::from_millis(50)));
         assert_says(shown(), &[text]);
     }
 
@@ -99,7 +145,8 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        self.driver.send(&format!("DELETE /session/{}", self.session), &[], "");
+        self.driver
+            .send(&format!("DELETE /session/{}", self.session), &[], "");
     }
 }
 
@@ -118,7 +165,10 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
     browser.click("#finish");
     browser.time_a_lap(5, "1900", "1653");
     browser.shows("line 3");
-    assert_says(folder.read("measurements/logged-torpor.csv"), &["asa,Rex,150,15000,14249.5,300,"]);
+    assert_says(
+        folder.read("measurements/logged-torpor.csv"),
+        &["asa,Rex,150,15000,14249.5,300,"],
+    );
 
     browser.click("header a[href='#fit']");
     browser.click("#refit");
@@ -126,7 +176,10 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
     browser.click("header a[href='#tame']");
     browser.fill("[name=level]", "150");
     browser.shows("losing 2.5016 a second");
-    assert_says(browser.script("return location.search"), &["creature=Rex&level=150"]);
+    assert_says(
+        browser.script("return location.search"),
+        &["creature=Rex&level=150"],
+    );
 }
 
 #[test]
@@ -155,7 +208,10 @@ fn a_dosed_timer_runs_across_a_reload_to_its_alarm_and_a_correction_is_logged() 
     browser.shows("168.0 of 850.0");
     browser.click(".offer button");
     browser.shows("Logged in");
-    assert_says(folder.read("measurements/logged-torpor.csv"), &["asa,Spino,1,,,,2,"]);
+    assert_says(
+        folder.read("measurements/logged-torpor.csv"),
+        &["asa,Spino,1,,,,2,"],
+    );
 }
 
 #[test]
@@ -167,7 +223,11 @@ fn a_reading_waits_out_a_fault_and_its_note_stays_text() {
     let browser = Browser::open(&format!("{}#feeding", server.address));
     browser.shows("Effectiveness %");
     folder.write("custom.toml", "half typed");
-    for (name, text) in [("food", "prime"), ("effectiveness", "91.6"), ("note", &format!("{NOTE}\n"))] {
+    for (name, text) in [
+        ("food", "prime"),
+        ("effectiveness", "91.6"),
+        ("note", &format!("{NOTE}\n")),
+    ] {
         browser.fill(&format!("[data-kind=feeding] [name={name}]"), text);
     }
     browser.shows("Not saved yet");
@@ -175,12 +235,21 @@ fn a_reading_waits_out_a_fault_and_its_note_stays_text() {
     folder.write("custom.toml", "");
     browser.shows("Logged in");
     browser.shows(NOTE);
-    assert_eq!(folder.read("measurements/logged-feeding.csv").lines().count(), 2);
+    assert_eq!(
+        folder
+            .read("measurements/logged-feeding.csv")
+            .lines()
+            .count(),
+        2
+    );
 
     folder.ok("fit");
     browser.call("url", json!({"url": format!("{}report", server.address)}));
     browser.shows(NOTE);
-    assert_eq!(browser.script("return document.querySelectorAll('script, img').length"), 0);
+    assert_eq!(
+        browser.script("return document.querySelectorAll('script, img').length"),
+        0
+    );
 }
 
 #[test]
@@ -199,7 +268,10 @@ fn a_run_keeps_its_creature_and_an_undone_lap_stays_out() {
     browser.fill("#presses li:last-child input", "13781.7\n");
     browser.shows("Logged in");
     let rows = folder.read("measurements/logged-torpor.csv");
-    assert!(rows.lines().count() == 2 && rows.contains("Rex,150,14086.3,13781.7,100,"), "{rows}");
+    assert!(
+        rows.lines().count() == 2 && rows.contains("Rex,150,14086.3,13781.7,100,"),
+        "{rows}"
+    );
 }
 
 #[test]
@@ -208,7 +280,10 @@ fn a_shared_address_wins_over_remembered_rates_and_a_dose_waits_out_a_fault() {
     let folder = Folder::empty();
     folder.ok("remember --torpor-drain 2");
     let server = folder.serve("");
-    let browser = Browser::open(&format!("{}?creature=spino&level=1&game=asa", server.address));
+    let browser = Browser::open(&format!(
+        "{}?creature=spino&level=1&game=asa",
+        server.address
+    ));
     browser.shows("losing 2.1333 a second");
     browser.set_clock(0.0);
     browser.click("#start-timer");

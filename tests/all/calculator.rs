@@ -16,8 +16,16 @@ fn ask(line: &str) -> Value {
 #[test]
 fn a_rex_drains_by_the_fitted_curve_in_asa_and_the_published_one_elsewhere() {
     assert_near(&ask("tame Rex 150")["torpor_drain"], 3.0458, 5e-5);
-    assert_near(&ask("tame Rex 150 --game ase")["torpor_drain"], 2.5016, 5e-5);
-    assert_near(&ask("tame Rex 150 --constants published")["torpor_drain"], 2.5016, 5e-5);
+    assert_near(
+        &ask("tame Rex 150 --game ase")["torpor_drain"],
+        2.5016,
+        5e-5,
+    );
+    assert_near(
+        &ask("tame Rex 150 --constants published")["torpor_drain"],
+        2.5016,
+        5e-5,
+    );
 }
 
 #[test]
@@ -43,46 +51,79 @@ fn the_table_has_one_kibble_the_lowest_that_works() {
             .filter(|plan| plan["foods"].to_string().contains("Kibble"))
             .count()
     };
-    assert_eq!((kibbles("tame rex 150"), kibbles("tame rex 150 --all-foods")), (1, 8));
-    assert_eq!(ask("tame anky 150 --food kibble")["plans"][0]["foods"][0]["name"], "Regular Kibble");
+    assert_eq!(
+        (kibbles("tame rex 150"), kibbles("tame rex 150 --all-foods")),
+        (1, 8)
+    );
+    assert_eq!(
+        ask("tame anky 150 --food kibble")["plans"][0]["foods"][0]["name"],
+        "Regular Kibble"
+    );
 }
 
 #[test]
 fn a_mixed_meal_is_the_same_in_any_order() {
     let plan = &ask("tame rex 150 --food prime:5 --food meat")["plans"][0];
-    assert_eq!(plan, &ask("tame rex 150 --food meat --food prime:5")["plans"][0]);
+    assert_eq!(
+        plan,
+        &ask("tame rex 150 --food meat --food prime:5")["plans"][0]
+    );
     assert_eq!(
         ask("tame rex 150 --food prime:40 --food meat:99")["plans"],
         ask("tame rex 150 --food meat:99 --food prime:40")["plans"]
     );
     assert_eq!(plan["foods"][1]["count"], 115);
-    assert_near(&plan["effectiveness"], 100.0 / (1.0 + 1.25 * (5.0 / 600.0 + 115.0 / 200.0)), 1e-9);
+    assert_near(
+        &plan["effectiveness"],
+        100.0 / (1.0 + 1.25 * (5.0 / 600.0 + 115.0 / 200.0)),
+        1e-9,
+    );
 }
 
 #[test]
 fn a_short_meal_says_by_how_much() {
     let short = &ask("tame rex 150 --food prime:40")["plans"][0]["shortfall"];
-    assert_eq!((&short["affinity"], &short["count"]), (&1950.0.into(), &4.into()));
+    assert_eq!(
+        (&short["affinity"], &short["count"]),
+        (&1950.0.into(), &4.into())
+    );
 }
 
 #[test]
 fn an_elixir_saves_three_tenths() {
-    assert_eq!(ask("tame rex 150 --food meat --elixir")["plans"][0]["foods"][0]["count"], 91);
+    assert_eq!(
+        ask("tame rex 150 --food meat --elixir")["plans"][0]["foods"][0]["count"],
+        91
+    );
 }
 
 #[test]
 fn present_torpor_and_food_give_what_is_left() {
-    let tame = ask("tame rex 150 --game ase --food meat --current-torpor 5000 --current-food 4000 --max-food 5000");
+    let tame = ask(
+        "tame rex 150 --game ase --food meat --current-torpor 5000 --current-food 4000 --max-food 5000",
+    );
     assert_near(&tame["wake_seconds"], 5000.0 / 2.5016, 0.1);
     assert_eq!(tame["top_up"]["narcotic"], 260);
     // The meal is 6,500 food, more than it has: starving ends at zero, and the rest is eaten at its own pace.
-    assert_near(&tame["plans"][0]["remaining"]["starve_seconds"], 4000.0 * 2.4, 0.01);
-    assert_near(&tame["plans"][0]["remaining"]["seconds"], 5500.0 * 2.4, 0.01);
+    assert_near(
+        &tame["plans"][0]["remaining"]["starve_seconds"],
+        4000.0 * 2.4,
+        0.01,
+    );
+    assert_near(
+        &tame["plans"][0]["remaining"]["seconds"],
+        5500.0 * 2.4,
+        0.01,
+    );
 }
 
 #[test]
 fn hand_feeding_runs_at_the_faster_hunger() {
-    assert_near(&ask("tame mantis 150")["plans"][0]["feed_interval"], 180.06, 0.005);
+    assert_near(
+        &ask("tame mantis 150")["plans"][0]["feed_interval"],
+        180.06,
+        0.005,
+    );
     let plan = &ask("tame ichthy 150 --food meat")["plans"][0];
     assert_eq!(plan["foods"][0]["count"], 40);
     assert_near(&plan["feed_interval"], 24.7, 0.05);
@@ -93,16 +134,21 @@ fn hand_feeding_runs_at_the_faster_hunger() {
 #[test]
 fn a_diplodocus_has_both_methods_and_a_squid_eats_stacks() {
     let plans = ask("tame diplo 100 --food mejo")["plans"].clone();
-    assert_eq!([&plans[0]["method"], &plans[1]["method"]], ["knockout", "passive"]);
+    assert_eq!(
+        [&plans[0]["method"], &plans[1]["method"]],
+        ["knockout", "passive"]
+    );
     let pearls = &ask("tame tuso 150 --food pearls")["plans"][0]["foods"][0];
     assert_eq!([&pearls["count"], &pearls["feeds"]], [200, 4]);
 }
 
 #[test]
 fn what_the_data_lacks_is_said_and_the_rest_is_given() {
-    for (line, missing) in
-        [("tame maewing 100", "diet"), ("tame troodon 100", "no feeding plan"), ("tame carcha 100", "no feeding plan")]
-    {
+    for (line, missing) in [
+        ("tame maewing 100", "diet"),
+        ("tame troodon 100", "no feeding plan"),
+        ("tame carcha 100", "no feeding plan"),
+    ] {
         let tame = ask(line);
         assert!(tame["plans"].as_array().unwrap().is_empty() && tame["max_torpor"].is_number());
         assert_says(&tame["reason"], &[missing]);
@@ -118,11 +164,20 @@ fn impossible_questions_get_clear_errors() {
         ("tame rex 1e9", "from 1 to 100000"),
         ("tame rex 150 --taming-speed -1", "a rate can't be \"-1\""),
         ("tame rex 150 --torpor-drain NaN", "a rate can't be \"NaN\""),
-        ("tame rex 150 --current-torpor 13,600", "may part the thousands"),
+        (
+            "tame rex 150 --current-torpor 13,600",
+            "may part the thousands",
+        ),
         ("tame rex 150 --food mejo", "Rex doesn't eat \"mejo\""),
-        ("tame rex 150 --food meat --food prime", "two foods have no count"),
+        (
+            "tame rex 150 --food meat --food prime",
+            "two foods have no count",
+        ),
         ("tame rex 150 --method passive", "no passive taming"),
-        ("tame rex 150 --current-torpor 99999", "above this Rex's maximum"),
+        (
+            "tame rex 150 --current-torpor 99999",
+            "above this Rex's maximum",
+        ),
         ("tame raptr 150", "Did you mean Raptor"),
         ("knockout rex 150 --zone wing", "no hit zone"),
         ("damage 62 --imprint 150", "from 0 to 100"),
@@ -132,28 +187,51 @@ fn impossible_questions_get_clear_errors() {
 }
 
 fn timeline(events: &[(f64, Event)]) -> Timeline {
-    let events: Vec<_> = events.iter().map(|&(seconds, event)| (Amount::new(seconds).unwrap(), event)).collect();
+    let events: Vec<_> = events
+        .iter()
+        .map(|&(seconds, event)| (Amount::new(seconds).unwrap(), event))
+        .collect();
     // A level 1 Raptor has 180 torpor, and loses 0.3 a second.
     let raptor = CATALOGS.ase.find("Raptor").unwrap();
-    Calculator::new(Game::Ase, &Constants::published()).timer(raptor, Level::new(1).unwrap(), &events).unwrap()
+    Calculator::new(Game::Ase, &Constants::published())
+        .timer(raptor, Level::new(1).unwrap(), &events)
+        .unwrap()
 }
 
 #[test]
 fn doses_queue_pause_the_drain_and_stop_at_the_maximum() {
     let doses = |count| Event::Doses(Narcotic::find("narcotic").unwrap(), count);
     assert_near(timeline(&[]).wake_seconds, 600.0, 1e-9);
-    assert_near(timeline(&[(400.0, doses(1))]).wake_seconds, 600.0 + 40.0 / 0.3 + 9.0, 1e-9);
-    assert_near(timeline(&[(400.0, doses(1)), (402.0, doses(1))]).wake_seconds, 600.0 + 80.0 / 0.3 + 17.0, 1e-9);
-    assert_near(timeline(&[(10.0, doses(5))]).wake_seconds, 10.0 + 41.0 + 600.0, 1e-9);
+    assert_near(
+        timeline(&[(400.0, doses(1))]).wake_seconds,
+        600.0 + 40.0 / 0.3 + 9.0,
+        1e-9,
+    );
+    assert_near(
+        timeline(&[(400.0, doses(1)), (402.0, doses(1))]).wake_seconds,
+        600.0 + 80.0 / 0.3 + 17.0,
+        1e-9,
+    );
+    assert_near(
+        timeline(&[(10.0, doses(5))]).wake_seconds,
+        10.0 + 41.0 + 600.0,
+        1e-9,
+    );
     assert_near(timeline(&[(700.0, doses(5))]).wake_seconds, 600.0, 1e-9);
 }
 
 #[test]
 fn a_correction_shows_the_drain_unless_doses_were_wasted() {
-    let (dose, reading) =
-        (Event::Doses(Narcotic::find("narcotic").unwrap(), 1), Event::Reading(Amount::new(100).unwrap()));
+    let (dose, reading) = (
+        Event::Doses(Narcotic::find("narcotic").unwrap(), 1),
+        Event::Reading(Amount::new(100).unwrap()),
+    );
     let corrected = timeline(&[(200.0, dose), (309.0, reading)]);
-    assert_near(corrected.observed.unwrap().per_second(), (180.0 + 40.0 - 100.0) / 300.0, 1e-9);
+    assert_near(
+        corrected.observed.unwrap().per_second(),
+        (180.0 + 40.0 - 100.0) / 300.0,
+        1e-9,
+    );
     assert_near(corrected.wake_seconds, 309.0 + 100.0 / 0.3, 1e-9);
     assert_eq!(timeline(&[(10.0, dose), (309.0, reading)]).observed, None);
 }
@@ -174,28 +252,44 @@ fn hit_zones_go_by_plain_names_and_by_game() {
         ("trike 150 --zone head", 0.15),
         ("rex 150 --player-damage 2 --dino-resistance 1.5", 3.0),
     ] {
-        assert_near(&first_result(&format!("{line} --weapon crossbow"))["damage_per_hit"], 35.0 * factor, 1e-9);
+        assert_near(
+            &first_result(&format!("{line} --weapon crossbow"))["damage_per_hit"],
+            35.0 * factor,
+            1e-9,
+        );
     }
 }
 
 #[test]
 fn drain_between_hits_costs_hits_or_wins() {
     // A level 1 Giganotosaurus has 10,000 torpor and loses 120 a second; a dart adds 221 and pauses that for 5.
-    assert_eq!(first_result("giga 1 --weapon tranq-dart --interval 5")["hits"], 46);
-    assert_eq!(first_result("giga 1 --weapon tranq-dart --interval 6")["hits"], 98);
+    assert_eq!(
+        first_result("giga 1 --weapon tranq-dart --interval 5")["hits"],
+        46
+    );
+    assert_eq!(
+        first_result("giga 1 --weapon tranq-dart --interval 6")["hits"],
+        98
+    );
     let never = first_result("giga 1 --weapon tranq-dart --interval 7");
     assert!(never["hits"].is_null());
     assert_says(&never["reason"], &["Never, at this pace"]);
     assert_near(&never["slowest_interval"], 5.0 + 221.0 / 120.0, 1e-9);
     // A sting's 45 torpor doesn't stack, so at half its ten seconds only half lands.
-    assert_eq!(first_result("raptor 1 --weapon scorpion --interval 5")["hits"], 7);
+    assert_eq!(
+        first_result("raptor 1 --weapon scorpion --interval 5")["hits"],
+        7
+    );
 }
 
 #[test]
 fn the_chance_of_death_is_binomial() {
     // One bolt of 35 × 1.3 kills a level 3 Dodo unless a point went to its 40 health.
     let chance = |game| {
-        first_result(&format!("dodo 3 --weapon crossbow --weapon-damage 130 --game {game}"))["death_chance"].clone()
+        first_result(&format!(
+            "dodo 3 --weapon crossbow --weapon-damage 130 --game {game}"
+        ))["death_chance"]
+            .clone()
     };
     assert_near(&chance("ase"), (6.0_f64 / 7.0).powi(2), 1e-9);
     assert_near(&chance("asa"), (5.0_f64 / 6.0).powi(2), 1e-9);
@@ -204,21 +298,34 @@ fn the_chance_of_death_is_binomial() {
 
 #[test]
 fn damage_multiplies_stats_and_buffs_and_armor_divides() {
-    let hit = ask("damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25 --health 1000");
+    let hit =
+        ask("damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25 --health 1000");
     assert_near(&hit["damage"], 214.88, 0.005);
-    assert_eq!((&hit["armor_reduction"], &hit["hits_to_kill"]), (&50.0.into(), &5.into()));
+    assert_eq!(
+        (&hit["armor_reduction"], &hit["hits_to_kill"]),
+        (&50.0.into(), &5.into())
+    );
     assert_near(
         &ask("damage rex --weapon-damage 300 --courage --armor 100 --armor-coefficient 1")["damage"],
         62.0 * 1.25 / 2.0,
         1e-9,
     );
-    assert_near(&ask("damage crossbow --melee-damage 300 --mate-boost")["damage"], 35.0, 1e-9);
+    assert_near(
+        &ask("damage crossbow --melee-damage 300 --mate-boost")["damage"],
+        35.0,
+        1e-9,
+    );
 }
 
 /// JSON writes NaN and infinity as null, so the figures are read from the debug form.
 fn assert_sane(result: &impl std::fmt::Debug) {
     let text = format!("{result:?}");
-    assert!(!["NaN", ": inf", "(inf", "[inf", ": -", "(-"].iter().any(|bad| text.contains(bad)), "{text}");
+    assert!(
+        !["NaN", ": inf", "(inf", "[inf", ": -", "(-"]
+            .iter()
+            .any(|bad| text.contains(bad)),
+        "{text}"
+    );
 }
 
 #[test]
@@ -227,24 +334,57 @@ fn every_creature_food_and_weapon_gives_sane_figures_at_any_level_and_rate() {
     for game in Game::ALL {
         for creature in CATALOGS.of(game).creatures() {
             let mut calculator = Calculator::new(game, &constants);
-            let mut rate = || Multiplier::new(10_f64.powf(random.random_range(-1.0..=3.0))).unwrap();
-            (calculator.rates.taming_speed, calculator.rates.food_drain, calculator.rates.torpor_drain) =
-                (rate(), rate(), rate());
+            let mut rate =
+                || Multiplier::new(10_f64.powf(random.random_range(-1.0..=3.0))).unwrap();
+            (
+                calculator.rates.taming_speed,
+                calculator.rates.food_drain,
+                calculator.rates.torpor_drain,
+            ) = (rate(), rate(), rate());
             let mut needed = std::collections::HashMap::new();
-            for level in [1, random.random_range(2..100), random.random_range(100..2000), 2000]
-                .map(|level| Level::new(level).unwrap())
+            for level in [
+                1,
+                random.random_range(2..100),
+                random.random_range(100..2000),
+                2000,
+            ]
+            .map(|level| Level::new(level).unwrap())
             {
-                let tame =
-                    calculator.tame(creature, level, &TameInput { all_foods: true, ..TameInput::default() }).unwrap();
+                let tame = calculator
+                    .tame(
+                        creature,
+                        level,
+                        &TameInput {
+                            all_foods: true,
+                            ..TameInput::default()
+                        },
+                    )
+                    .unwrap();
                 assert_sane(&tame);
                 for plan in tame.plans {
-                    let before = needed.insert((plan.method, plan.foods[0].name.clone()), plan.foods[0].count);
-                    assert!(plan.foods[0].count >= before.unwrap_or(1), "{} needs less food at {level}", creature.name);
+                    let before = needed.insert(
+                        (plan.method, plan.foods[0].name.clone()),
+                        plan.foods[0].count,
+                    );
+                    assert!(
+                        plan.foods[0].count >= before.unwrap_or(1),
+                        "{} needs less food at {level}",
+                        creature.name
+                    );
                 }
-                let interval = random.random_bool(0.5).then(|| Amount::new(random.random_range(0.0..20.0)).unwrap());
+                let interval = random
+                    .random_bool(0.5)
+                    .then(|| Amount::new(random.random_range(0.0..20.0)).unwrap());
                 assert_sane(
                     &calculator
-                        .knockout(creature, level, &KnockoutInput { interval, ..KnockoutInput::default() })
+                        .knockout(
+                            creature,
+                            level,
+                            &KnockoutInput {
+                                interval,
+                                ..KnockoutInput::default()
+                            },
+                        )
                         .unwrap(),
                 );
             }

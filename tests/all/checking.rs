@@ -12,11 +12,20 @@ fn the_real_ase_tames_are_predicted_and_fitted_rows_are_marked() {
     let folder = Folder::started();
     let check = folder.json("check");
     let rows = check["rows"].as_array().unwrap();
-    let tames: Vec<_> = rows.iter().filter(|row| row["game"] == "ase" && row["quantity"] == "effectiveness").collect();
+    let tames: Vec<_> = rows
+        .iter()
+        .filter(|row| row["game"] == "ase" && row["quantity"] == "effectiveness")
+        .collect();
     assert_near(&tames[0]["predicted"], 86.49, 0.005);
     assert_near(&tames[1]["predicted"], 96.97, 0.005);
     folder.ok("log torpor rex 150 --rate 3");
-    assert_says(folder.ok("check"), &["fitted on 10 rows here (measurements/torpor.csv:2-11)", "held out"]);
+    assert_says(
+        folder.ok("check"),
+        &[
+            "fitted on 10 rows here (measurements/torpor.csv:2-11)",
+            "held out",
+        ],
+    );
 }
 
 #[test]
@@ -29,7 +38,10 @@ fn every_quantity_of_a_row_is_checked() {
         "measurements/hunger.csv",
         "creature,level,food_start,food_end,seconds,food_drain\nRex,150,3000,2900,120,2",
     );
-    folder.write("measurements/hits.csv", "creature,level,weapon,hits,zone\nRex,150,crossbow,70,head");
+    folder.write(
+        "measurements/hits.csv",
+        "creature,level,weapon,hits,zone\nRex,150,crossbow,70,head",
+    );
     let check = folder.json("check");
     for (quantity, predicted) in [
         ("hunger", 0.8333),
@@ -41,13 +53,26 @@ fn every_quantity_of_a_row_is_checked() {
         ("hits", 66.0),
     ] {
         assert_near(
-            &check["rows"].as_array().unwrap().iter().find(|row| row["quantity"] == quantity).unwrap()["predicted"],
+            &check["rows"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|row| row["quantity"] == quantity)
+                .unwrap()["predicted"],
             predicted,
             0.01,
         );
     }
-    let count = check["summary"].as_array().unwrap().iter().find(|row| row["quantity"] == "count").unwrap();
-    assert_eq!((&count["bias"], &count["rmse_percent"]), (&5.0.into(), &4.0.into()));
+    let count = check["summary"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["quantity"] == "count")
+        .unwrap();
+    assert_eq!(
+        (&count["bias"], &count["rmse_percent"]),
+        (&5.0.into(), &4.0.into())
+    );
 }
 
 /// cadon/ARKStatsExtractor issue 652.
@@ -57,8 +82,20 @@ fn an_event_tame_is_explained_by_a_taming_speed_of_two() {
     folder.ok(
         "log feeding sabertooth 150 --game ase --food kibble --effectiveness 98.6 --bonus-levels 73 --date 2018-03-26",
     );
-    assert_says(folder.ok("check"), &["95.2%", "fits a taming speed of 2: measurements/logged-feeding.csv:2"]);
-    assert_eq!([folder.run("check --max-error 2").status, folder.run("check --max-error 5").status], [1, 0]);
+    assert_says(
+        folder.ok("check"),
+        &[
+            "95.2%",
+            "fits a taming speed of 2: measurements/logged-feeding.csv:2",
+        ],
+    );
+    assert_eq!(
+        [
+            folder.run("check --max-error 2").status,
+            folder.run("check --max-error 5").status
+        ],
+        [1, 0]
+    );
     assert_eq!(folder.json("fit")["fits"][3]["adopted"], "published");
 }
 
@@ -71,9 +108,24 @@ fn drain_patterns_name_the_server_the_creature_or_the_curve() {
     );
     let mut species = SPECIES;
     species[3].2 *= 1.2;
-    assert_says(patterns(&player.torpor_table_of(&species, 30, pool)), &["Only Rex is off", "1.2 times"]);
-    assert_says(patterns(&player.torpor_table(30, published)), &["the curve is off, and the published one fits"]);
-    assert_eq!(patterns(&Player { slips: 0.1, ..player }.torpor_table(30, pool)), "[]");
+    assert_says(
+        patterns(&player.torpor_table_of(&species, 30, pool)),
+        &["Only Rex is off", "1.2 times"],
+    );
+    assert_says(
+        patterns(&player.torpor_table(30, published)),
+        &["the curve is off, and the published one fits"],
+    );
+    assert_eq!(
+        patterns(
+            &Player {
+                slips: 0.1,
+                ..player
+            }
+            .torpor_table(30, pool)
+        ),
+        "[]"
+    );
 }
 
 #[test]

@@ -10,13 +10,25 @@ fn a_fit_writes_the_same_report_wherever_it_runs() {
     let [first, second] = [Folder::started(), Folder::started()];
     first.ok("fit");
     Folder::empty().ok(&format!("-C \"{}\" fit", second.path("").display()));
-    for file in ["index.html", "fit.json", "torpor.svg", "torpor.png", "effectiveness.svg", "effectiveness.png"] {
-        let [first, second] = [&first, &second].map(|folder| fs::read(folder.path("reports").join(file)).unwrap());
+    for file in [
+        "index.html",
+        "fit.json",
+        "torpor.svg",
+        "torpor.png",
+        "effectiveness.svg",
+        "effectiveness.png",
+    ] {
+        let [first, second] =
+            [&first, &second].map(|folder| fs::read(folder.path("reports").join(file)).unwrap());
         assert!(first == second && first.len() > 1000, "{file}");
     }
     assert_says(
         first.read("reports/index.html"),
-        &["<svg", "Predicted against observed", "href=\"https://github.com/cadon/ARKStatsExtractor/issues/7\""],
+        &[
+            "<svg",
+            "Predicted against observed",
+            "href=\"https://github.com/cadon/ARKStatsExtractor/issues/7\"",
+        ],
     );
 }
 
@@ -31,7 +43,9 @@ fn users_text_stays_text_in_the_report_and_the_terminal() {
     let page = folder.read("reports/index.html");
     assert!(
         page.contains("alert(1)")
-            && !["<script", "<img", "href=\"javascript", "\x1b"].iter().any(|live| page.contains(live))
+            && !["<script", "<img", "href=\"javascript", "\x1b"]
+                .iter()
+                .any(|live| page.contains(live))
     );
     assert!(!folder.refusal("tame \x1b[2J 1").contains('\x1b'));
 }
@@ -52,20 +66,43 @@ fn init_leaves_what_is_there() {
     folder.write("new/measurements/torpor.csv", "mine");
     folder.ok("init new");
     assert!(
-        folder.read("new/measurements/torpor.csv") == "mine" && folder.path("new/measurements/feeding.csv").exists()
+        folder.read("new/measurements/torpor.csv") == "mine"
+            && folder.path("new/measurements/feeding.csv").exists()
     );
 }
 
 #[test]
 fn output_fits_a_narrow_terminal_and_survives_a_closed_pipe() {
     let folder = Folder::started();
-    for line in ["tame rex 150", "knockout rex 150", "fit", "check", "suggest"] {
-        let text = String::from_utf8(folder.command(line).env("COLUMNS", "44").output().unwrap().stdout).unwrap();
-        assert!(text.lines().count() > 10 && text.lines().all(|line| line.chars().count() <= 44), "{text}");
+    for line in [
+        "tame rex 150",
+        "knockout rex 150",
+        "fit",
+        "check",
+        "suggest",
+    ] {
+        let text = String::from_utf8(
+            folder
+                .command(line)
+                .env("COLUMNS", "44")
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap();
+        assert!(
+            text.lines().count() > 10 && text.lines().all(|line| line.chars().count() <= 44),
+            "{text}"
+        );
     }
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let closed = folder.command("creatures").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let closed = folder
+        .command("creatures")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert!(closed.status.success() && closed.stderr.is_empty());
 }
 
@@ -86,12 +123,20 @@ fn folders_use_only_those_above_them() {
         "cli",
     ];
     for (rank, folder) in order.iter().enumerate() {
-        let files = walkdir::WalkDir::new(in_repository("src").join(folder)).into_iter().map(Result::unwrap);
+        let files = walkdir::WalkDir::new(in_repository("src").join(folder))
+            .into_iter()
+            .map(Result::unwrap);
         for file in files.filter(|file| file.file_type().is_file()) {
             let source = fs::read_to_string(file.path()).unwrap();
-            let forbidden = if *folder == "solver" { &order[..] } else { &order[rank + 1..] };
+            let forbidden = if *folder == "solver" {
+                &order[..]
+            } else {
+                &order[rank + 1..]
+            };
             assert!(
-                !forbidden.iter().any(|below| source.contains(&format!("crate::{below}"))),
+                !forbidden
+                    .iter()
+                    .any(|below| source.contains(&format!("crate::{below}"))),
                 "{}",
                 file.path().display()
             );

@@ -26,17 +26,25 @@ fn names_are_found_as_players_type_them() {
 #[test]
 fn every_short_form_leads_to_its_own_name() {
     let aliases = std::fs::read_to_string(in_repository("data/aliases.csv")).unwrap();
-    for (name, shorts) in aliases.lines().skip(2).filter_map(|line| line.split_once(',')) {
+    for (name, shorts) in aliases
+        .lines()
+        .skip(2)
+        .filter_map(|line| line.split_once(','))
+    {
         for short in shorts.split('|') {
-            let mut foods =
-                CATALOGS.asa.creatures().iter().filter_map(|creature| Some(&creature.find_food(short).ok()?.name));
+            let mut foods = CATALOGS
+                .asa
+                .creatures()
+                .iter()
+                .filter_map(|creature| Some(&creature.find_food(short).ok()?.name));
             let others = [
                 CATALOGS.asa.find(short).map(|c| &c.name),
                 Weapon::find(short).map(|w| &w.name),
                 Narcotic::find(short).map(|n| &n.name),
             ];
             assert!(
-                others.into_iter().flatten().any(|found| found == name) || foods.any(|found| found == name),
+                others.into_iter().flatten().any(|found| found == name)
+                    || foods.any(|found| found == name),
                 "{short} isn't {name}"
             );
         }
@@ -45,14 +53,28 @@ fn every_short_form_leads_to_its_own_name() {
 
 #[test]
 fn variants_eat_as_their_species_and_algae_is_only_in_asa() {
-    assert_eq!(CATALOGS.ase.find("X-Rex").unwrap().foods, CATALOGS.ase.find("Rex").unwrap().foods);
-    let eats_algae = |game| CATALOGS.of(game).find("anky").unwrap().find_food("Archelon Algae").is_ok();
+    assert_eq!(
+        CATALOGS.ase.find("X-Rex").unwrap().foods,
+        CATALOGS.ase.find("Rex").unwrap().foods
+    );
+    let eats_algae = |game| {
+        CATALOGS
+            .of(game)
+            .find("anky")
+            .unwrap()
+            .find_food("Archelon Algae")
+            .is_ok()
+    };
     assert_eq!([Game::Asa, Game::Ase].map(eats_algae), [true, false]);
 }
 
 fn with_settings_files() -> Folder {
     let folder = Folder::empty();
-    for name in ["utf16-GameUserSettings.ini", "lowercase-Game.ini", "singleplayer-Game.ini"] {
+    for name in [
+        "utf16-GameUserSettings.ini",
+        "lowercase-Game.ini",
+        "singleplayer-Game.ini",
+    ] {
         folder.copy_in(in_repository("tests/fixtures").join(name), name);
     }
     folder
@@ -64,28 +86,53 @@ fn server_files_give_their_rates_and_nothing_else() {
     for (flags, expected) in [
         ("--settings utf16-GameUserSettings.ini", [3.0, 2.0, 1.0]),
         ("--settings lowercase-Game.ini", [1.0, 1.5, 0.5]),
-        ("--settings utf16-GameUserSettings.ini --settings lowercase-Game.ini", [3.0, 3.0, 0.5]),
+        (
+            "--settings utf16-GameUserSettings.ini --settings lowercase-Game.ini",
+            [3.0, 3.0, 0.5],
+        ),
         ("--settings singleplayer-Game.ini", [2.5, 1.0, 0.99999]),
-        ("--settings utf16-GameUserSettings.ini --taming-speed 7", [7.0, 2.0, 1.0]),
+        (
+            "--settings utf16-GameUserSettings.ini --taming-speed 7",
+            [7.0, 2.0, 1.0],
+        ),
     ] {
         let rates = &folder.json(&format!("tame rex 1 {flags}"))["rates"];
-        for (key, expected) in ["taming_speed", "food_drain", "torpor_drain"].into_iter().zip(expected) {
+        for (key, expected) in ["taming_speed", "food_drain", "torpor_drain"]
+            .into_iter()
+            .zip(expected)
+        {
             assert_near(&rates[key], expected, 1e-6);
         }
         let run = folder.run(&format!("tame rex 1 {flags}"));
         assert!(!(run.out + &run.err).to_lowercase().contains("password"));
     }
-    let conflict = folder.run("tame rex 1 --settings lowercase-Game.ini --settings singleplayer-Game.ini").err;
-    assert_says(conflict, &["WildDinoTorporDrainMultiplier is 0.5 at lowercase-Game.ini:4", "singleplayer-Game.ini:3"]);
+    let conflict = folder
+        .run("tame rex 1 --settings lowercase-Game.ini --settings singleplayer-Game.ini")
+        .err;
+    assert_says(
+        conflict,
+        &[
+            "WildDinoTorporDrainMultiplier is 0.5 at lowercase-Game.ini:4",
+            "singleplayer-Game.ini:3",
+        ],
+    );
 }
 
 #[test]
 fn a_key_in_the_wrong_file_is_named_and_ignored_as_the_game_does() {
     let mut files = ServerFiles::default();
-    files.read("Game.ini", "[/Script/ShooterGame.ShooterGameMode]\nTamingSpeedMultiplier=5").unwrap();
+    files
+        .read(
+            "Game.ini",
+            "[/Script/ShooterGame.ShooterGameMode]\nTamingSpeedMultiplier=5",
+        )
+        .unwrap();
     assert_eq!(files.settings().taming_speed, None);
     assert_says(&files.warnings[0], &["Game.ini:2", "GameUserSettings.ini"]);
-    let error = files.read("x.ini", "[ServerSettings]\nTamingSpeedMultiplier=hunter2").unwrap_err().to_string();
+    let error = files
+        .read("x.ini", "[ServerSettings]\nTamingSpeedMultiplier=hunter2")
+        .unwrap_err()
+        .to_string();
     assert!(error.starts_with("x.ini:2") && !error.contains("hunter2"));
 }
 
@@ -94,8 +141,14 @@ fn remembered_rates_stand_in_for_flags_but_never_for_stored_rows() {
     let folder = Folder::started();
     let checked = folder.json("check");
     folder.ok("remember --game ase --taming-speed 2");
-    assert_eq!(folder.json("tame rex 150 --food meat")["plans"][0]["foods"][0]["count"], 65);
-    assert_eq!(folder.json("tame rex 150 --food meat --taming-speed 1")["plans"][0]["foods"][0]["count"], 130);
+    assert_eq!(
+        folder.json("tame rex 150 --food meat")["plans"][0]["foods"][0]["count"],
+        65
+    );
+    assert_eq!(
+        folder.json("tame rex 150 --food meat --taming-speed 1")["plans"][0]["foods"][0]["count"],
+        130
+    );
     assert_eq!(folder.json("check"), checked);
     folder.ok("remember --forget");
     assert_eq!(folder.json("tame rex 150")["game"], "asa");
@@ -128,9 +181,20 @@ fn a_mod_imports_past_its_mission_copy_and_can_be_given_a_diet() {
     folder.ok("import mod.json");
     folder.ok("import mod.json");
     assert!(folder.path("imported/asa-mod-test.json").exists());
-    assert_near(&folder.json("tame testosaur 101")["max_torpor"], 3500.0, 1e-9);
-    folder.write("custom.toml", "[[creature]]\nname = 'Testosaur'\ngame = 'asa'\ndiet = 'Rex'");
-    assert_near(&folder.json("tame testosaur 100 --food meat")["plans"][0]["seconds"], 10.0 * 50.0 / 0.5, 1e-9);
+    assert_near(
+        &folder.json("tame testosaur 101")["max_torpor"],
+        3500.0,
+        1e-9,
+    );
+    folder.write(
+        "custom.toml",
+        "[[creature]]\nname = 'Testosaur'\ngame = 'asa'\ndiet = 'Rex'",
+    );
+    assert_near(
+        &folder.json("tame testosaur 100 --food meat")["plans"][0]["seconds"],
+        10.0 * 50.0 / 0.5,
+        1e-9,
+    );
 }
 
 #[test]
@@ -139,7 +203,10 @@ fn a_mods_own_rex_leaves_the_games_alone() {
     folder.write("mod.json", mod_file("Big", "Rex"));
     folder.ok("import mod.json");
     assert_eq!(
-        [&folder.json("tame rex 1")["max_torpor"], &folder.json("tame \"Rex (Big)\" 1")["max_torpor"]],
+        [
+            &folder.json("tame rex 1")["max_torpor"],
+            &folder.json("tame \"Rex (Big)\" 1")["max_torpor"]
+        ],
         [1550.0, 500.0]
     );
 }
@@ -149,7 +216,10 @@ fn a_bad_value_file_imports_nothing() {
     let folder = Folder::empty();
     folder.write("good.json", mod_file("Good", "Testosaur"));
     folder.write("bad.json", "{\n\"species\": 7}");
-    assert_says(folder.refusal("import good.json bad.json"), &["bad.json:2", "not a value file"]);
+    assert_says(
+        folder.refusal("import good.json bad.json"),
+        &["bad.json:2", "not a value file"],
+    );
     assert!(!folder.path("imported").exists());
 }
 
@@ -164,7 +234,10 @@ fn a_creature_known_to_one_game_can_be_customised_without_naming_the_game() {
     );
     folder.ok("fit");
     folder.ok("tame rex 1 --game ase");
-    assert_eq!(folder.json("tame testosaur 100 --food meat")["plans"][0]["foods"][0]["count"], 10);
+    assert_eq!(
+        folder.json("tame testosaur 100 --food meat")["plans"][0]["foods"][0]["count"],
+        10
+    );
 }
 
 #[test]

@@ -10,16 +10,28 @@ fn run_all<'a>(lines: impl Iterator<Item = &'a str>, custom: &str) -> usize {
     let folder = Folder::started();
     folder.write("my-mod.json", mod_file("Example", "Examplosaur"));
     folder.write("custom.toml", custom);
-    folder.copy_in(in_repository("tests/fixtures/utf16-GameUserSettings.ini"), "GameUserSettings.ini");
-    folder.copy_in(in_repository("tests/fixtures/lowercase-Game.ini"), "Game.ini");
-    let commands =
-        lines.filter_map(|line| line.trim().strip_prefix("tamefit ").or(line.strip_prefix("cargo run --release -- ")));
+    folder.copy_in(
+        in_repository("tests/fixtures/utf16-GameUserSettings.ini"),
+        "GameUserSettings.ini",
+    );
+    folder.copy_in(
+        in_repository("tests/fixtures/lowercase-Game.ini"),
+        "Game.ini",
+    );
+    let commands = lines.filter_map(|line| {
+        line.trim()
+            .strip_prefix("tamefit ")
+            .or(line.strip_prefix("cargo run --release -- "))
+    });
     let run = |command: &str| {
         let command = command.split(['#', '>']).next().unwrap().trim();
         if let Some(flags) = command.strip_prefix("serve") {
             assert!(folder.serve(flags).address.starts_with("http://"));
         } else if command.starts_with("log ") && !command.contains("--") {
-            assert!(folder.refusal(command).contains("on a terminal"), "{command}");
+            assert!(
+                folder.refusal(command).contains("on a terminal"),
+                "{command}"
+            );
         } else {
             folder.ok(command);
         }
@@ -29,7 +41,10 @@ fn run_all<'a>(lines: impl Iterator<Item = &'a str>, custom: &str) -> usize {
 
 /// The text of each fenced block in `language`.
 fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 #[test]
@@ -41,24 +56,35 @@ fn the_manuals_commands_run() {
     let run = |page: String| {
         run_all(
             blocks(&page, "sh").flat_map(str::lines),
-            blocks(&page, "toml").find(|block| block.contains("[[creature]]")).unwrap_or_default(),
+            blocks(&page, "toml")
+                .find(|block| block.contains("[[creature]]"))
+                .unwrap_or_default(),
         )
     };
-    let commands: usize =
-        pages.filter(|path| path.extension().unwrap() == "md").map(|path| run(fs::read_to_string(path).unwrap())).sum();
+    let commands: usize = pages
+        .filter(|path| path.extension().unwrap() == "md")
+        .map(|path| run(fs::read_to_string(path).unwrap()))
+        .sum();
     assert!(commands > 25, "only {commands} commands were found");
 }
 
 #[test]
 fn every_commands_help_has_examples_that_run() {
     let overview = Folder::empty().ok("--help");
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     for name in listed
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
     {
         let help = Folder::empty().ok(&format!("{name} --help"));
-        assert!(run_all(help.split_once("Examples:").unwrap().1.lines(), "") > 0, "{name}");
+        assert!(
+            run_all(help.split_once("Examples:").unwrap().1.lines(), "") > 0,
+            "{name}"
+        );
     }
 }

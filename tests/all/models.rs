@@ -5,22 +5,44 @@ use tamefit::model::{Constants, Curve, Dual, Intake, Predictor, Serving, Size};
 use crate::support::{assert_near, assert_says};
 
 fn intake(k: f64, feeds: u64) -> Intake {
-    Intake { ineffectiveness: k.into(), servings: [Serving { affinity: 1.0, feeds }].into() }
+    Intake {
+        ineffectiveness: k.into(),
+        servings: [Serving {
+            affinity: 1.0,
+            feeds,
+        }]
+        .into(),
+    }
 }
 
 fn assert_slopes_match_differences<X: Predictor>(places: &[X]) {
     const STEP: f64 = 1e-6;
-    for (formula, x) in X::FORMULAS.iter().flat_map(|formula| places.iter().map(move |x| (formula, x))) {
-        let values: Vec<f64> = formula.parameters.iter().map(|parameter| 1.1 * parameter.start).collect();
+    for (formula, x) in X::FORMULAS
+        .iter()
+        .flat_map(|formula| places.iter().map(move |x| (formula, x)))
+    {
+        let values: Vec<f64> = formula
+            .parameters
+            .iter()
+            .map(|parameter| 1.1 * parameter.start)
+            .collect();
         let curve = Curve::exact(formula, &values);
-        let slopes = (formula.evaluate)(x, std::array::from_fn(|slot| Dual::variable(curve.values[slot], slot))).slopes;
+        let slopes = (formula.evaluate)(
+            x,
+            std::array::from_fn(|slot| Dual::variable(curve.values[slot], slot)),
+        )
+        .slopes;
         for (slot, slope) in slopes.into_iter().enumerate().take(values.len()) {
             let moved = |step: f64| {
                 let mut moved = curve;
                 moved.values[slot] += step;
                 moved.at(x)
             };
-            assert_near(slope, (moved(STEP) - moved(-STEP)) / (2.0 * STEP), 1e-6 * slope.abs().max(1.0));
+            assert_near(
+                slope,
+                (moved(STEP) - moved(-STEP)) / (2.0 * STEP),
+                1e-6 * slope.abs().max(1.0),
+            );
         }
     }
 }
@@ -43,9 +65,21 @@ fn torpor_formulas_give_the_known_multiples() {
 #[test]
 fn stepwise_matches_feeding_one_item_at_a_time() {
     for power in [1.0, 1.5, 2.0, 3.0] {
-        for (k, feeds) in [(0.3, 5), (0.0099, 1), (0.0099, 300), (0.05, 1000), (1e-5, 200_000)] {
+        for (k, feeds) in [
+            (0.3, 5),
+            (0.0099, 1),
+            (0.0099, 300),
+            (0.05, 1000),
+            (1e-5, 200_000),
+        ] {
             let one_by_one = (0..feeds).fold(1.0_f64, |e, _| e - k * e.powf(power));
-            assert_near(Curve::named("stepwise", &[1.0, power]).unwrap().at(&intake(k, feeds)), one_by_one, 1e-6);
+            assert_near(
+                Curve::named("stepwise", &[1.0, power])
+                    .unwrap()
+                    .at(&intake(k, feeds)),
+                one_by_one,
+                1e-6,
+            );
         }
     }
 }
@@ -61,7 +95,10 @@ fn constants_survive_being_written_and_read() {
 fn unusable_constants_are_refused() {
     let refusal = |text: &str| Constants::from_toml(text).unwrap_err();
     assert_says(refusal("format = 2"), &["format 2", "Update tamefit"]);
-    assert_says(refusal("format = 1\n[asa.torpor]\nmodel = 'cubic'"), &["no model \"cubic\""]);
+    assert_says(
+        refusal("format = 1\n[asa.torpor]\nmodel = 'cubic'"),
+        &["no model \"cubic\""],
+    );
     assert_says(
         refusal("format = 1\n[asa.torpor]\nmodel = 'pool'\nparameters.exponent = nan"),
         &["no usable exponent"],

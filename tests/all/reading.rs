@@ -18,7 +18,9 @@ fn read(text: &str) -> Measurements<'static> {
 }
 
 fn refusal(text: &str) -> String {
-    Measurements::parse("t.csv", text, &CATALOGS).expect_err(text).to_string()
+    Measurements::parse("t.csv", text, &CATALOGS)
+        .expect_err(text)
+        .to_string()
 }
 
 #[test]
@@ -43,16 +45,34 @@ fn every_usual_way_of_writing_a_table_reads_the_same() {
             .to_owned(),
     ];
     let expected = read(CLEAN);
-    assert_near(expected.torpor.iter().next().unwrap().reading.per_second, 254.0 / 83.4, 1e-12);
+    assert_near(
+        expected.torpor.iter().next().unwrap().reading.per_second,
+        254.0 / 83.4,
+        1e-12,
+    );
     for variant in variants {
-        assert_eq!(fingerprints(&read(&variant)), fingerprints(&expected), "{variant}");
+        assert_eq!(
+            fingerprints(&read(&variant)),
+            fingerprints(&expected),
+            "{variant}"
+        );
     }
 }
 
 #[test]
 fn encodings_and_spreadsheets_read_the_same_and_leftovers_are_passed_over() {
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin_note = [CLEAN.replace("seconds", "seconds,note").trim_end().as_bytes(), b",caf\xe9"].concat();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let latin_note = [
+        CLEAN
+            .replace("seconds", "seconds,note")
+            .trim_end()
+            .as_bytes(),
+        b",caf\xe9",
+    ]
+    .concat();
     let sheet = |name: &str| fs::read(in_repository("tests/fixtures").join(name)).unwrap();
     let files = [
         ("a.csv", utf16),
@@ -71,7 +91,10 @@ fn encodings_and_spreadsheets_read_the_same_and_leftovers_are_passed_over() {
         assert_near(&rows[0]["observed"], 254.0 / 83.4, 1e-12);
         assert_near(&rows[1]["observed"], 20.5 / 60.0, 1e-12);
         if name == "a.xlsx" {
-            assert_eq!((&rows[0]["line"], &rows[2]["observed"]), (&5.into(), &91.6.into()));
+            assert_eq!(
+                (&rows[0]["line"], &rows[2]["observed"]),
+                (&5.into(), &91.6.into())
+            );
         }
     }
 }
@@ -102,7 +125,10 @@ fn every_bad_row_is_reported_at_its_true_line_and_nothing_is_written() {
 
 #[test]
 fn line_numbers_hold_deep_into_a_long_file() {
-    let long = format!("{HEADER}\n{}Rex,150,1,2,3\n", "Rex,150,15000,14746,83.4\r\n\n".repeat(60_000));
+    let long = format!(
+        "{HEADER}\n{}Rex,150,1,2,3\n",
+        "Rex,150,15000,14746,83.4\r\n\n".repeat(60_000)
+    );
     assert!(refusal(&long).starts_with("t.csv:120002: torpor rose"));
 }
 
@@ -110,22 +136,52 @@ fn line_numbers_hold_deep_into_a_long_file() {
 fn what_is_ambiguous_or_would_lose_rows_is_named() {
     let feeding = |row: &str| format!("game,creature,level,food,count,effectiveness,date\n{row}");
     for (table, cause) in [
-        ("creature;level;rate\nGiga;150;1,550".to_owned(), "\"1,550\" is ambiguous"),
-        (format!("{HEADER}\nRex,150,\"1,550\",1000,60"), "\"1,550\" is ambiguous"),
-        (format!("{HEADER}\nRex,150,1550,5,1000,60"), "6 cells, but the header has 5"),
-        (format!("{HEADER},note\nRex,150,900,800,60,\"big\nRex,150,900,800,60,"), "quote opens here"),
-        (format!("{HEADER},torpor_drian\nRex,150,900,800,60,2"), "\"torpor_drian\" looks like a misspelt torpor_drain"),
-        (HEADER.replace("seconds", "secnds"), "Rename \"secnds\" to seconds"),
+        (
+            "creature;level;rate\nGiga;150;1,550".to_owned(),
+            "\"1,550\" is ambiguous",
+        ),
+        (
+            format!("{HEADER}\nRex,150,\"1,550\",1000,60"),
+            "\"1,550\" is ambiguous",
+        ),
+        (
+            format!("{HEADER}\nRex,150,1550,5,1000,60"),
+            "6 cells, but the header has 5",
+        ),
+        (
+            format!("{HEADER},note\nRex,150,900,800,60,\"big\nRex,150,900,800,60,"),
+            "quote opens here",
+        ),
+        (
+            format!("{HEADER},torpor_drian\nRex,150,900,800,60,2"),
+            "\"torpor_drian\" looks like a misspelt torpor_drain",
+        ),
+        (
+            HEADER.replace("seconds", "secnds"),
+            "Rename \"secnds\" to seconds",
+        ),
         (HEADER.replace("seconds", "time (min)"), "no column seconds"),
-        (format!("{HEADER},note\nRex,150,900,800,60,{}", "x".repeat(30_000)), "longer than the limit"),
+        (
+            format!("{HEADER},note\nRex,150,900,800,60,{}", "x".repeat(30_000)),
+            "longer than the limit",
+        ),
         ("Rex,150,900,800,60".to_owned(), "no header"),
         (feeding("asa,Rex,150,meat,3,0.986,"), "Write 98.6"),
         (feeding("asa,Rex,150,meat,9999999,98,"), "count can't be"),
-        (feeding("asa,Rex,150,meat:2 + prime:2,3,98,"), "count is 3, but food lists 4"),
-        (feeding("ase,Rex,150,meat,3,98,03/10/2020"), "is ambiguous: a patch"),
+        (
+            feeding("asa,Rex,150,meat:2 + prime:2,3,98,"),
+            "count is 3, but food lists 4",
+        ),
+        (
+            feeding("ase,Rex,150,meat,3,98,03/10/2020"),
+            "is ambiguous: a patch",
+        ),
         (feeding("ase,Rex,150,meat,3,98,2020-08-15"), "patch 313.5"),
         (feeding("ase,Rex,150,meat,3,98,2020-13-45"), "not a date"),
-        ("creature,level,weapon,hits,weapon_damage\nRex,150,bow,9,2".to_owned(), "Write 200"),
+        (
+            "creature,level,weapon,hits,weapon_damage\nRex,150,bow,9,2".to_owned(),
+            "Write 200",
+        ),
     ] {
         assert_says(refusal(&table), &["t.csv:", cause]);
     }
@@ -148,31 +204,50 @@ fn the_date_sets_the_hidden_multiplier_however_it_is_spelt() {
         ("20210101", 4.0),
         ("", 4.0),
     ]) {
-        let rows = read(&format!("game;creature;level;food;effectiveness;date\nase;Rex;150;kibble;98,6%;{date}"));
+        let rows = read(&format!(
+            "game;creature;level;food;effectiveness;date\nase;Rex;150;kibble;98,6%;{date}"
+        ));
         let reading = &rows.feeding.iter().next().unwrap().reading;
-        assert_eq!((reading.rates.hidden_multiplier.get(), reading.effectiveness), (hidden, 98.6), "{date}");
+        assert_eq!(
+            (reading.rates.hidden_multiplier.get(), reading.effectiveness),
+            (hidden, 98.6),
+            "{date}"
+        );
     }
 }
 
 #[test]
 fn rows_in_two_files_count_once_and_repeats_in_one_count_twice() {
     let folder = Folder::with_rows(&format!("{CLEAN}Raptor,5,200.5,180,60\n"));
-    folder.write("measurements/z copy.csv", CLEAN.replace(',', ";") + "Rex;5;1000;900;100");
-    assert_says(folder.run("check").err, &["z copy.csv:2: 2 rows", "also in measurements/rows.csv"]);
+    folder.write(
+        "measurements/z copy.csv",
+        CLEAN.replace(',', ";") + "Rex;5;1000;900;100",
+    );
+    assert_says(
+        folder.run("check").err,
+        &["z copy.csv:2: 2 rows", "also in measurements/rows.csv"],
+    );
     assert_eq!(folder.json("check")["rows"].as_array().unwrap().len(), 4);
 }
 
 #[test]
 fn a_file_past_the_size_limit_is_refused_unread() {
     let folder = Folder::with_rows("");
-    fs::File::options().write(true).open(folder.path("measurements/rows.csv")).unwrap().set_len(300 << 20).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(folder.path("measurements/rows.csv"))
+        .unwrap()
+        .set_len(300 << 20)
+        .unwrap();
     assert_says(folder.refusal("fit"), &["rows.csv", "limit of 256 MiB"]);
 }
 
 #[test]
 fn mangled_tables_never_panic() {
     use rand::RngExt;
-    const PIECES: [&str; 14] = [",", ";", "\"", "\n", "\r", "é", ":", "-", "e9", "0", ".", "%", " ", "+"];
+    const PIECES: [&str; 14] = [
+        ",", ";", "\"", "\n", "\r", "é", ":", "-", "e9", "0", ".", "%", " ", "+",
+    ];
     let mut random = crate::simulated::Player::new(3).random;
     let tables = [
         CLEAN,
@@ -187,7 +262,10 @@ fn mangled_tables_never_panic() {
         }
         if let Ok(rows) = Measurements::parse("t.csv", &text, &CATALOGS) {
             readable += 1;
-            assert!(!tamefit::fit::fit(&rows).constants.to_toml().contains("nan"), "{text}");
+            assert!(
+                !tamefit::fit::fit(&rows).constants.to_toml().contains("nan"),
+                "{text}"
+            );
         }
     }
     assert!((50..1450).contains(&readable));

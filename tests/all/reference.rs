@@ -9,7 +9,11 @@ use tamefit::model::{Constants, Curve};
 use crate::support::{CATALOGS, Folder, assert_near, in_repository, shared};
 
 fn rows(path: PathBuf) -> Vec<HashMap<String, String>> {
-    let rows: Vec<_> = csv::Reader::from_path(path).unwrap().into_deserialize().map(Result::unwrap).collect();
+    let rows: Vec<_> = csv::Reader::from_path(path)
+        .unwrap()
+        .into_deserialize()
+        .map(Result::unwrap)
+        .collect();
     assert!(rows.len() > 20);
     rows
 }
@@ -22,22 +26,43 @@ fn assert_tames_agree(path: PathBuf) {
         let tame = |constants| {
             let mut calculator = Calculator::new(Game::Ase, constants);
             calculator.rates.taming_speed = row["taming_speed"].parse().unwrap();
-            let input = TameInput { meal: Portion::parse_meal(&row["food"]).unwrap(), ..TameInput::default() };
+            let input = TameInput {
+                meal: Portion::parse_meal(&row["food"]).unwrap(),
+                ..TameInput::default()
+            };
             calculator
-                .tame(CATALOGS.ase.find(&row["creature"]).unwrap(), row["level"].parse().unwrap(), &input)
+                .tame(
+                    CATALOGS.ase.find(&row["creature"]).unwrap(),
+                    row["level"].parse().unwrap(),
+                    &input,
+                )
                 .unwrap()
         };
-        let (found, figure) = (tame(&published), |column: &str| row[column].parse::<f64>().unwrap());
+        let (found, figure) = (tame(&published), |column: &str| {
+            row[column].parse::<f64>().unwrap()
+        });
         let (plan, doses) = (&found.plans[0], found.plans[0].narcotics.unwrap().0);
         assert_eq!(
             [plan.foods[0].count, doses[0], doses[1]],
             ["count", "narcotics", "narcoberries"].map(|c| figure(c) as u64)
         );
-        assert_near(plan.seconds, figure("seconds"), 0.006 + 1e-6 * figure("seconds"));
+        assert_near(
+            plan.seconds,
+            figure("seconds"),
+            0.006 + 1e-6 * figure("seconds"),
+        );
         assert_near(found.max_torpor, figure("max_torpor"), 0.051);
-        assert_near(found.torpor_drain, figure("torpor_drain"), 1e-6 * figure("torpor_drain").max(1.0));
+        assert_near(
+            found.torpor_drain,
+            figure("torpor_drain"),
+            1e-6 * figure("torpor_drain").max(1.0),
+        );
         assert_near(plan.effectiveness, figure("effectiveness_hyperbolic"), 1e-4);
-        assert_near(tame(&stepwise).plans[0].effectiveness, figure("effectiveness_stepwise"), 1e-4);
+        assert_near(
+            tame(&stepwise).plans[0].effectiveness,
+            figure("effectiveness_stepwise"),
+            1e-4,
+        );
     }
 }
 
@@ -52,12 +77,25 @@ fn assert_knockouts_agree(path: PathBuf) {
             melee_damage,
             ..KnockoutInput::default()
         };
-        let (creature, level) = (CATALOGS.ase.find(&row["creature"]).unwrap(), row["level"].parse().unwrap());
-        let found =
-            &Calculator::new(Game::Ase, &Constants::published()).knockout(creature, level, &input).unwrap().results[0];
+        let (creature, level) = (
+            CATALOGS.ase.find(&row["creature"]).unwrap(),
+            row["level"].parse().unwrap(),
+        );
+        let found = &Calculator::new(Game::Ase, &Constants::published())
+            .knockout(creature, level, &input)
+            .unwrap()
+            .results[0];
         assert_eq!(found.hits, row["hits"].parse().ok());
-        assert_near(found.torpor_per_hit, row["torpor_per_hit"].parse().unwrap(), 1e-4);
-        assert_near(found.damage_per_hit, row["damage_per_hit"].parse().unwrap(), 1e-4);
+        assert_near(
+            found.torpor_per_hit,
+            row["torpor_per_hit"].parse().unwrap(),
+            1e-4,
+        );
+        assert_near(
+            found.damage_per_hit,
+            row["damage_per_hit"].parse().unwrap(),
+            1e-4,
+        );
     }
 }
 
@@ -94,8 +132,15 @@ fn shared_value_files_import() {
     let folder = Folder::empty();
     let before = folder.json("tame rex 150");
     for name in ["mod-antrodemus", "values", "ASA-values", "tamingFoodData"] {
-        folder.ok(&format!("import \"{}\"", shared(&format!("ark-data/{name}.json")).display()));
+        folder.ok(&format!(
+            "import \"{}\"",
+            shared(&format!("ark-data/{name}.json")).display()
+        ));
     }
-    assert_near(&folder.json("tame Antrodemus 100")["max_torpor"], 4858.0, 1e-6);
+    assert_near(
+        &folder.json("tame Antrodemus 100")["max_torpor"],
+        4858.0,
+        1e-6,
+    );
     assert_eq!(folder.json("tame rex 150"), before);
 }

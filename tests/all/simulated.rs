@@ -61,7 +61,12 @@ pub struct Player {
 
 impl Player {
     pub fn new(seed: u64) -> Self {
-        Self { random: ChaCha8Rng::seed_from_u64(seed), reaction: 0.3, lag: 0.0, slips: 0.0 }
+        Self {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            reaction: 0.3,
+            lag: 0.0,
+            slips: 0.0,
+        }
     }
 
     pub fn normal(&mut self, deviation: f64) -> f64 {
@@ -75,7 +80,10 @@ impl Player {
     /// An exponent and a coefficient that give 3.2 to 4.4 times the level-1 drain at level 150.
     pub fn random_power_curve(&mut self) -> (f64, f64) {
         let exponent = self.random.random_range(0.72..0.9);
-        (exponent, 149_f64.powf(exponent) / self.random.random_range(2.2..3.4))
+        (
+            exponent,
+            149_f64.powf(exponent) / self.random.random_range(2.2..3.4),
+        )
     }
 
     /// One row, timed for about `seconds` or until the creature has nearly woken.
@@ -89,21 +97,40 @@ impl Player {
         let rate = drain * curve(level);
         let start = torpor * (1.0 + 0.06 * (level - 1.0)) * self.random.random_range(0.7..1.0);
         let elapsed = seconds.min(0.9 * start / rate);
-        let timed = elapsed * (1.0 + self.normal(self.lag)) + self.normal(self.reaction) - self.normal(self.reaction);
+        let timed = elapsed * (1.0 + self.normal(self.lag)) + self.normal(self.reaction)
+            - self.normal(self.reaction);
         let slipped = self.random.random_bool(self.slips);
-        let (timed, note) = if slipped { (timed * self.pick(&[0.1, 0.6, 1.5, 10.0]), "slip") } else { (timed, "") };
-        format!("{name},{level},{start:.1},{:.1},{timed:.2},{note}\n", start - rate * elapsed)
+        let (timed, note) = if slipped {
+            (timed * self.pick(&[0.1, 0.6, 1.5, 10.0]), "slip")
+        } else {
+            (timed, "")
+        };
+        format!(
+            "{name},{level},{start:.1},{:.1},{timed:.2},{note}\n",
+            start - rate * elapsed
+        )
     }
 
     /// A row of a random species, level and length.
     pub fn random_reading(&mut self, species: &[Species], curve: impl Fn(f64) -> f64) -> String {
-        let (species, level) = (self.pick(species), 5.0 * f64::from(self.random.random_range(1..=30)));
-        let seconds = self.pick(&[10.0, 20.0, 30.0, 60.0, 120.0, 300.0]) * self.random.random_range(0.9..1.1);
+        let (species, level) = (
+            self.pick(species),
+            5.0 * f64::from(self.random.random_range(1..=30)),
+        );
+        let seconds =
+            self.pick(&[10.0, 20.0, 30.0, 60.0, 120.0, 300.0]) * self.random.random_range(0.9..1.1);
         self.reading(species, level, seconds, curve)
     }
 
-    pub fn torpor_table_of(&mut self, species: &[Species], rows: usize, curve: impl Fn(f64) -> f64 + Copy) -> String {
-        (0..rows).fold(TORPOR_HEADER.to_owned(), |table, _| table + &self.random_reading(species, curve))
+    pub fn torpor_table_of(
+        &mut self,
+        species: &[Species],
+        rows: usize,
+        curve: impl Fn(f64) -> f64 + Copy,
+    ) -> String {
+        (0..rows).fold(TORPOR_HEADER.to_owned(), |table, _| {
+            table + &self.random_reading(species, curve)
+        })
     }
 
     pub fn torpor_table(&mut self, rows: usize, curve: impl Fn(f64) -> f64 + Copy) -> String {
@@ -111,7 +138,12 @@ impl Player {
     }
 
     /// Effectiveness read to a tenth after up to `most_items`, under `share(k, count)`.
-    pub fn feeding_table(&mut self, rows: usize, most_items: u32, share: impl Fn(f64, f64) -> f64) -> String {
+    pub fn feeding_table(
+        &mut self,
+        rows: usize,
+        most_items: u32,
+        share: impl Fn(f64, f64) -> f64,
+    ) -> String {
         let mut table = FEEDING_HEADER.to_owned();
         for _ in 0..rows {
             let (name, ineffectiveness, food, affinity) = self.pick(&MEALS);

@@ -15,14 +15,21 @@ pub static CATALOGS: LazyLock<Catalogs> = LazyLock::new(Catalogs::bundled);
 
 #[track_caller]
 pub fn assert_near(found: impl TryInto<Number>, expected: f64, tolerance: f64) {
-    let Ok(Number(found)) = found.try_into() else { panic!("there is no number where {expected} is expected") };
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    let Ok(Number(found)) = found.try_into() else {
+        panic!("there is no number where {expected} is expected")
+    };
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 #[track_caller]
 pub fn assert_says(text: impl ToString, phrases: &[&str]) {
     let text = text.to_string();
-    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "{phrase:?} is not in:\n{text}"));
+    phrases
+        .iter()
+        .for_each(|phrase| assert!(text.contains(phrase), "{phrase:?} is not in:\n{text}"));
 }
 
 pub struct Number(f64);
@@ -55,13 +62,23 @@ pub fn in_repository(path: &str) -> PathBuf {
 
 /// A file of the reference data: in `TAMEFIT_SHARED`, or else in `shared` beside the repository.
 pub fn shared(path: &str) -> PathBuf {
-    env::var_os("TAMEFIT_SHARED").map_or_else(|| in_repository("../shared"), PathBuf::from).join(path)
+    env::var_os("TAMEFIT_SHARED")
+        .map_or_else(|| in_repository("../shared"), PathBuf::from)
+        .join(path)
 }
 
 /// A command line's words, with double quotes grouping them.
 pub fn words(line: &str) -> Vec<&str> {
     let parts = line.split('"').enumerate();
-    parts.flat_map(|(at, part)| if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }).collect()
+    parts
+        .flat_map(|(at, part)| {
+            if at % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
+        .collect()
 }
 
 pub struct Folder(TempDir);
@@ -110,14 +127,23 @@ impl Folder {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tamefit"));
-        command.args(words(line)).current_dir(self.0.path()).env_remove("COLUMNS").stdin(Stdio::null());
+        command
+            .args(words(line))
+            .current_dir(self.0.path())
+            .env_remove("COLUMNS")
+            .stdin(Stdio::null());
         command
     }
 
     pub fn run(&self, line: &str) -> Run {
         let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run {
+            status: output.status.code().unwrap(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -136,15 +162,40 @@ impl Folder {
     #[track_caller]
     pub fn refusal(&self, line: &str) -> String {
         let run = self.run(line);
-        assert_eq!((run.status, &*run.out), (2, ""), "tamefit {line}\n{}", run.err);
+        assert_eq!(
+            (run.status, &*run.out),
+            (2, ""),
+            "tamefit {line}\n{}",
+            run.err
+        );
         run.err
     }
 
     pub fn serve(&self, flags: &str) -> Server {
-        let mut process = self.command(&format!("serve --port 0 {flags}")).stdout(Stdio::piped()).spawn().unwrap();
-        let address = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        let port = address.rsplit(':').next().unwrap().split('/').next().unwrap().parse().unwrap();
-        Server { process, address, port }
+        let mut process = self
+            .command(&format!("serve --port 0 {flags}"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let address = BufReader::new(process.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let port = address
+            .rsplit(':')
+            .next()
+            .unwrap()
+            .split('/')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap();
+        Server {
+            process,
+            address,
+            port,
+        }
     }
 }
 
@@ -160,10 +211,17 @@ impl Server {
     pub fn send(&self, request: &str, headers: &[&str], body: &str) -> (u16, String) {
         let own_host = (!headers.iter().any(|header| header.starts_with("Host:")))
             .then(|| format!("Host: 127.0.0.1:{}", self.port));
-        let headers: String =
-            headers.iter().copied().chain(own_host.as_deref()).map(|header| format!("{header}\r\n")).collect();
+        let headers: String = headers
+            .iter()
+            .copied()
+            .chain(own_host.as_deref())
+            .map(|header| format!("{header}\r\n"))
+            .collect();
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        let message = format!("{request} HTTP/1.1\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len());
+        let message = format!(
+            "{request} HTTP/1.1\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
         stream.write_all(message.as_bytes()).unwrap();
 
         let mut reply = BufReader::new(stream);
@@ -173,9 +231,14 @@ impl Server {
             .map(|line| line.unwrap().to_lowercase())
             .take_while(|line| !line.is_empty())
             .collect();
-        let length = head.iter().find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok());
+        let length = head
+            .iter()
+            .find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok());
         let mut body = String::new();
-        reply.take(length.unwrap_or(0)).read_to_string(&mut body).unwrap();
+        reply
+            .take(length.unwrap_or(0))
+            .read_to_string(&mut body)
+            .unwrap();
         (head[0].split(' ').nth(1).unwrap().parse().unwrap(), body)
     }
 

@@ -88,14 +88,17 @@ impl Plot {
         let (mut svg, (width, height)) = (String::new(), self.units());
         self.draw(&SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area())
             .expect("drawing into memory can't fail");
-        let shown =
-            format!(r#"role="img" aria-label="{}" width="{}" height="{}""#, self.title, self.size.0, self.size.1);
+        let shown = format!(
+            r#"role="img" aria-label="{}" width="{}" height="{}""#,
+            self.title, self.size.0, self.size.1
+        );
         svg.replacen(&format!(r#"width="{width}" height="{height}""#), &shown, 1)
     }
 
     pub fn to_png(&self) -> Vec<u8> {
         let mut canvas = raster::Canvas::new(self.units(), 1.2 / FINENESS as f32);
-        self.draw(&(&mut canvas).into_drawing_area()).expect("drawing into memory can't fail");
+        self.draw(&(&mut canvas).into_drawing_area())
+            .expect("drawing into memory can't fail");
         canvas.to_png()
     }
 }
