@@ -17,5 +17,6 @@ mod reading;
 mod reference;
 mod serving;
 mod simulated;
+mod snapshots;
 mod solver;
 mod support;
