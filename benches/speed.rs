@@ -4,7 +4,7 @@
 //!
 //! Every row here is simulated.
 
-#[path = "../tests/all/simulated.rs"]
+#[path = "../tests/all/simulated/mod.rs"]
 mod simulated;
 #[path = "../tests/all/support.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]

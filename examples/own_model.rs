@@ -4,7 +4,7 @@
 
 use tamefit::game::Catalogs;
 use tamefit::measurement::{Fall, Measurements, Row};
-use tamefit::solver::{Observation, Statistics, fit_curve};
+use tamefit::stats::{Observation, Statistics, fit_curve};
 
 /// The logarithm of the drain's multiple, and its derivatives by the two parameters.
 fn model(level: &f64, parameters: &[f64], gradient: &mut [f64]) -> f64 {

@@ -28,7 +28,7 @@ pub mod calculator;
 pub mod measurement;
 
 #[cfg(feature = "fit")]
-pub mod solver;
+pub mod stats;
 
 #[cfg(feature = "fit")]
 pub mod fit;

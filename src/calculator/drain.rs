@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Calculator, Note};
 use crate::game::{Creature, Level};
-use crate::model::{Evidence, FigureKind, Size};
+use crate::model::{Evidence, FigureKind, ServerRate, Size, UnnotedRate};
 
 /// A curve carried far past its readings is kept within these multiples of the level-1 drain.
 const PLAUSIBLE_RATIO: (f64, f64) = (0.01, 1e6);
@@ -58,10 +58,12 @@ impl Calculator<'_> {
             &creature.name,
             creature.torpor_rate,
         );
-        let [low, base, high] = match fitted {
-            Some(figure) => [figure.low, figure.value, figure.high],
-            None => [creature.torpor_rate?; 3],
-        };
+        let base = fitted.map(|figure| figure.value).or(creature.torpor_rate)?;
+        // The game's own figure stays within the range while measurements overrule it.
+        let in_game = creature.torpor_rate.unwrap_or(base);
+        let (low, high) = fitted.map_or((base, base), |figure| {
+            (figure.low.min(in_game), figure.high.max(in_game))
+        });
         let (torpor, size) = (
             &self.constants.of(self.game).torpor,
             Size::new(level, creature.torpor_gain),
@@ -69,11 +71,13 @@ impl Calculator<'_> {
         let scaled = |ratio: f64| {
             ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1) * self.rates.torpor_drain.get()
         };
+        let ratio = torpor.curve.at(&size);
+        let ratios = torpor.range(&size).or(fitted.map(|_| (ratio, ratio)));
         Some(Drain {
-            per_second: base * scaled(torpor.curve.at(&size)),
-            range: torpor.range(&size).map(|ends| Range {
-                low: low * scaled(ends.0),
-                high: high * scaled(ends.1),
+            per_second: base * scaled(ratio),
+            range: ratios.map(|(least, most)| Range {
+                low: low * scaled(least),
+                high: high * scaled(most),
             }),
         })
     }
@@ -92,12 +96,33 @@ impl Calculator<'_> {
         match torpor.support.evidence {
             Evidence::None => notes.push(Note::CurveUntested),
             Evidence::Save => notes.push(Note::CurveFromSaves),
-            Evidence::Player | Evidence::Confirmed | Evidence::Conflict => {}
+            Evidence::Conflict => notes.push(Note::SavesOverruled("torpor")),
+            Evidence::Player | Evidence::Confirmed => {}
         }
         if torpor.support.evidence != Evidence::None && !torpor.support.covers(level.get()) {
             notes.push(Note::NoReadingNear(level));
         }
         notes
+    }
+
+    /// A note that the measurements point to other values of these rates, if they do.
+    pub(super) fn rates_note(&self, relevant: &[ServerRate]) -> Option<Note> {
+        const MOST_NAMED: usize = 4;
+        let of_game = self
+            .constants
+            .unnoted_rates
+            .iter()
+            .filter(|found| found.game == self.game);
+        let is_in_use = |rate: ServerRate| {
+            of_game
+                .clone()
+                .any(|found| found.rate == rate && found.value == rate.of(&self.rates))
+        };
+        let unused = of_game
+            .clone()
+            .filter(|found| relevant.contains(&found.rate) && !is_in_use(found.rate));
+        let rates: Vec<UnnotedRate> = unused.take(MOST_NAMED).copied().collect();
+        (!rates.is_empty()).then_some(Note::UnnotedRates(rates))
     }
 
     /// A note that a figure was fitted, if it was.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Calculator, Note, steps_to_reach, wild_points};
 use crate::error::Result;
 use crate::game::{Amount, Creature, Game, Level, Percent, Weapon};
+use crate::model::ServerRate;
 
 /// How the creature is attacked. The default is every weapon at 100%, on the body.
 #[derive(Debug, Clone, Default)]
@@ -104,6 +105,7 @@ impl Calculator<'_> {
         notes.extend(
             unconfirmed.map(|weapon| Note::Unconfirmed(format!("the {}'s figures", weapon.name))),
         );
+        notes.extend(self.rates_note(&[ServerRate::PlayerDamage]));
         if input.interval.is_some() {
             notes.extend(self.drain_notes(creature, level));
         }

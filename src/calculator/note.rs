@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::error::serialize_as_text;
-use crate::game::Level;
-use crate::model::Figure;
+use crate::game::{Level, names};
+use crate::model::{Figure, UnnotedRate};
 
 /// A remark on a result. Its text is meant for players.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,6 +25,10 @@ pub enum Note {
     NeverWakes,
     /// A fitted figure is in use.
     Fitted(Figure),
+    /// Players' readings of this quantity overrule the game's save files.
+    SavesOverruled(&'static str),
+    /// The measurements point to these server rates, and the answer assumes others.
+    UnnotedRates(Vec<UnnotedRate>),
     /// No rows test the torpor curve in use.
     CurveUntested,
     /// The torpor curve rests on `save` rows.
@@ -73,12 +77,28 @@ impl fmt::Display for Note {
                 "Its torpor drain isn't in the game data. Time it with `tamefit log torpor`, then run `tamefit fit`."
             }
             Self::NeverWakes => "Its torpor doesn't fall, so it stays down.",
-            Self::Fitted(figure) => &format!(
-                "{}'s {} ({:.4}) is fitted from measurements.",
-                figure.owner(),
-                figure.figure,
-                figure.value
-            ),
+            Self::Fitted(figure) => {
+                let (owner, kind, value) = (figure.owner(), figure.figure, figure.value);
+                &match figure.replaces {
+                    Some(old) => format!(
+                        "Your measurements overrule the game data: {owner}'s {kind} is {value:.4}, not {old:.4}."
+                    ),
+                    None => format!("{owner}'s {kind} ({value:.4}) is fitted from measurements."),
+                }
+            }
+            Self::SavesOverruled(quantity) => {
+                &format!("Your {quantity} readings overrule the game's own figures in save files.")
+            }
+            Self::UnnotedRates(rates) => {
+                let rates: Vec<String> = rates
+                    .iter()
+                    .map(|found| format!("{} ×{}", found.rate, found.value))
+                    .collect();
+                &format!(
+                    "Your measurements point to a server rate that this answer doesn't use: {}.",
+                    names::list(&rates, "or")
+                )
+            }
             Self::CurveUntested => {
                 "No readings test this torpor curve. `tamefit suggest` says which few would."
             }

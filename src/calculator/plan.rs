@@ -100,10 +100,11 @@ impl Calculator<'_> {
             .filter(|_| by_hand)
             .map_or(0.0, |food| self.food_value(food));
         let seconds = hunger.map(|hunger| (food_restored - free_feed) / hunger);
-        let doses = |drain_of: fn(&Drain) -> f64| match by_hand {
+        let doses = |drain: Option<f64>, seconds: Option<f64>| match by_hand {
             true => Some(PerNarcotic([0; 4])),
-            false => Some(narcotics::least(drain_of(&drain?), seconds?, max_torpor)),
+            false => Some(narcotics::least(drain?, seconds?, max_torpor)),
         };
+        let longest = seconds.map(|seconds| seconds.max(self.seconds_by_game_data(creature, meal)));
         let effectiveness = self.effectiveness(creature, meal);
         let eaten = meal.courses.iter().map(|course| Eaten {
             name: course.food.name.clone(),
@@ -129,8 +130,8 @@ impl Calculator<'_> {
                 }),
             effectiveness,
             bonus_levels: (level.get() * effectiveness / 100.0 / 2.0 + 1e-9) as u32,
-            narcotics: doses(|drain| drain.per_second),
-            narcotics_safe: doses(Drain::fastest),
+            narcotics: doses(drain.map(|drain| drain.per_second), seconds),
+            narcotics_safe: doses(drain.as_ref().map(Drain::fastest), longest),
             food_restored,
             remaining: hunger
                 .filter(|_| !by_hand)
@@ -143,6 +144,20 @@ impl Calculator<'_> {
                 _ => None,
             },
         }
+    }
+
+    /// How long a knocked-out creature would take by the game's own figures, which a safe count also covers.
+    fn seconds_by_game_data(&self, creature: &Creature, meal: &Meal) -> f64 {
+        let food: f64 = meal
+            .courses
+            .iter()
+            .map(|course| course.food.food_value * course.feeds as f64)
+            .sum();
+        let hunger = creature
+            .food_rate
+            .map(|rate| rate * self.rates.food_drain.get())
+            .or(self.hunger(creature));
+        hunger.map_or(0.0, |hunger| food / hunger)
     }
 
     /// The food that must be lost per second between feeds.

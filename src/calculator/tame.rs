@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Calculator, Note, PerNarcotic, Plan, Present, Range, narcotics};
 use crate::error::Result;
 use crate::game::{Amount, Creature, Food, Game, Level, Method, Portion, Rates, Rules};
-use crate::model::FigureKind;
+use crate::model::{Evidence, FigureKind, ServerRate};
 
 /// What to plan for, beyond the creature and its level. The default plans every food.
 #[derive(Debug, Clone, Default)]
@@ -102,6 +102,16 @@ impl Calculator<'_> {
                 "It is fed awake, so its present torpor and food don't come into the plan".into(),
             ));
         }
+        let rates = [
+            ServerRate::TamingSpeed,
+            ServerRate::FoodDrain,
+            ServerRate::TorporDrain,
+        ];
+        notes.extend(self.rates_note(if first_method == Method::Knockout {
+            &rates
+        } else {
+            &rates[..2]
+        }));
         let no_wake = drain.map_or(Some(Note::DrainUnknown), |d| {
             (d.per_second == 0.0).then_some(Note::NeverWakes)
         });
@@ -191,6 +201,9 @@ impl Calculator<'_> {
             &creature.name,
             Some(creature.ineffectiveness),
         ));
+        if self.constants.of(self.game).effectiveness.support.evidence == Evidence::Conflict {
+            notes.push(Note::SavesOverruled("effectiveness"));
+        }
         let planned = |food: &&Food| {
             plans
                 .iter()

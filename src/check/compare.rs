@@ -1,299 +1,109 @@
-//! Running the calculator on one row, for every quantity that the row has.
+//! Running the calculator on each row, for every quantity that the row shows.
 
-use std::collections::HashSet;
-use std::{fmt, num::Wrapping, ptr};
-
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
-use super::SAMPLE;
-use crate::calculator::{Calculator, KnockoutInput, Present};
-use crate::fit::{GENEROUS_STOPWATCH, fall_noise, fingerprint_text};
+use super::fitted::FittedRows;
+use super::{Comparison, Measure};
+use crate::calculator::{Calculator, Present};
+use crate::fit::{fall_variance, provenance::has_fitted_food};
 use crate::game::{Creature, Game};
-use crate::measurement::{Fall, Feeding, Hits, Measurements, Origin, Row, Rows};
-use crate::model::{Constants, Support};
+use crate::measurement::{Fall, Feeding, Hits, Measurements, Origin, Row};
+use crate::model::{Constants, FigureKind};
 
-/// The things that the calculator predicts and a row can show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Measure {
-    /// Torpor lost per second.
-    Drain,
-    /// Food lost per second.
-    Hunger,
-    /// Items that a tame takes.
-    Count,
-    /// Seconds that feeding takes.
-    Time,
-    /// Taming effectiveness, in percent.
-    Effectiveness,
-    /// Bonus levels.
-    BonusLevels,
-    /// Narcotics used.
-    Narcotics,
-    /// Hits to knock out.
-    Hits,
+/// An honest timed reading stays within this many of its standard deviations,
+const DEVIATIONS: f64 = 4.0;
+/// beside this much lag for a player's, or this much rounding for the game's own.
+const LAG: f64 = 0.009;
+const ROUNDING: f64 = 3e-5;
+
+/// Some rows of one kind.
+#[derive(Clone, Copy)]
+pub(super) enum Slice<'a> {
+    Torpor(&'a [Row<'a, Fall>]),
+    Hunger(&'a [Row<'a, Fall>]),
+    Feeding(&'a [Row<'a, Feeding>]),
+    Knockout(&'a [Row<'a, Hits>]),
 }
 
-/// One reading beside its prediction.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Comparison<'a> {
-    /// The row's file.
-    pub file: &'a str,
-    /// Its line.
-    pub line: u32,
-    /// The game.
-    pub game: Game,
-    /// The creature.
-    pub creature: &'a str,
-    /// Its level.
-    pub level: f64,
-    /// What is compared.
-    pub quantity: Measure,
-    /// The reading.
-    pub observed: f64,
-    /// The calculator's answer.
-    pub predicted: Option<f64>,
-    /// Its answer with the published constants.
-    pub published: Option<f64>,
-    /// Whether the constants were fitted to this row.
-    pub fitted: bool,
-    /// Why there is no prediction.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<&'static str>,
-    /// How far an honest reading may lie from the truth, in the quantity's own unit.
-    #[serde(skip)]
-    pub(crate) allowance: f64,
-    #[serde(skip)]
-    pub(crate) origin: Origin,
-    #[serde(skip)]
-    pub(super) fingerprint: u64,
-    #[serde(skip)]
-    pub(super) sampled: bool,
+/// What a row shows of one quantity.
+struct Reading {
+    quantity: Measure,
+    level: f64,
+    observed: f64,
+    allowance: f64,
 }
 
-impl Measure {
-    /// How many there are.
-    pub(super) const COUNT: usize = Self::Hits as usize + 1;
-
-    /// Whether its readings are whole numbers.
-    pub fn is_whole(self) -> bool {
-        matches!(
-            self,
-            Self::Count | Self::BonusLevels | Self::Narcotics | Self::Hits
-        )
-    }
-}
-
-impl fmt::Display for Measure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Drain => "drain",
-            Self::Hunger => "hunger",
-            Self::Count => "count",
-            Self::Time => "time",
-            Self::Effectiveness => "effectiveness",
-            Self::BonusLevels => "bonus levels",
-            Self::Narcotics => "narcotics",
-            Self::Hits => "hits",
-        })
-    }
-}
-
-impl Comparison<'_> {
-    /// What errors are relative to: the reading, but at least 1 for things that are counted.
-    #[inline]
-    pub(super) fn scale(&self) -> f64 {
-        self.observed
-            .max(if self.quantity.is_whole() { 1.0 } else { 1e-6 })
-    }
-
-    /// The prediction's error as a share of the reading.
-    #[inline]
-    pub fn error(&self) -> Option<f64> {
-        Some((self.predicted? - self.observed) / self.scale())
-    }
-
-    /// Whether the reading lies further from the prediction than its own noise allows.
-    pub fn is_off(&self) -> bool {
-        self.predicted
-            .is_some_and(|predicted| (predicted - self.observed).abs() > self.allowance)
-    }
-}
-
-/// Which rows a curve was fitted to.
-#[derive(Debug, Default)]
-struct FittedRows {
-    /// The origin whose rows it was fitted to, if these are exactly those.
-    all_of: Option<Origin>,
-    listed: HashSet<String>,
-}
-
-impl FittedRows {
-    fn new<T: Sync>(rows: &Rows<T>, game: Game, support: &Support) -> Self {
-        let digest = |origin: Origin| {
-            let own = |batch: &Vec<Row<T>>| -> Wrapping<u64> {
-                batch
-                    .iter()
-                    .filter(|row| (row.game, row.origin) == (game, origin))
-                    .map(|row| Wrapping(row.fingerprint))
-                    .sum()
-            };
-            rows.batches.par_iter().map(own).sum::<Wrapping<u64>>().0
-        };
-        let matches = |origin: &Origin| {
-            !support.digest.is_empty() && fingerprint_text(digest(*origin)) == support.digest
-        };
-        let listed = support
-            .fingerprints
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect();
-        Self {
-            all_of: [Origin::Player, Origin::Save].into_iter().find(matches),
-            listed,
-        }
-    }
-
-    #[inline]
-    fn holds<T>(&self, row: &Row<T>) -> bool {
-        match self.all_of {
-            Some(origin) => origin == row.origin,
-            None => {
-                !self.listed.is_empty() && self.listed.contains(&fingerprint_text(row.fingerprint))
-            }
-        }
-    }
-}
+/// An answer under the current constants, and under the published ones.
+type Predictions = [Option<f64>; 2];
 
 #[derive(Debug)]
 pub(super) struct Comparer<'a> {
     all: &'a Measurements<'a>,
     current: &'a Constants,
     published: Constants,
-    /// By game, the rows behind the torpor curve and the effectiveness curve.
-    fitted: [[FittedRows; 2]; 2],
+    /// By game.
+    behind_torpor: [FittedRows<'a>; 2],
+    behind_effectiveness: [FittedRows<'a>; 2],
+    behind_figures: FittedRows<'a>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(all: &'a Measurements<'a>, current: &'a Constants) -> Self {
-        let fitted = Game::ALL.map(|game| {
-            let curves = current.of(game);
-            [
-                FittedRows::new(&all.torpor, game, &curves.torpor.support),
-                FittedRows::new(&all.feeding, game, &curves.effectiveness.support),
-            ]
-        });
         Self {
             all,
             current,
             published: Constants::published(),
-            fitted,
+            behind_torpor: Game::ALL.map(|game| {
+                FittedRows::of_curve(&all.torpor, game, &current.of(game).torpor.support)
+            }),
+            behind_effectiveness: Game::ALL.map(|game| {
+                FittedRows::of_curve(&all.feeding, game, &current.of(game).effectiveness.support)
+            }),
+            behind_figures: FittedRows::of_figures(&current.inputs.behind_figures),
         }
     }
 
-    fn batches_by_kind(&self) -> [usize; 4] {
+    /// Every row, by kind and then in the order read.
+    pub fn slices(&self) -> Vec<Slice<'a>> {
         let Measurements {
             torpor,
             hunger,
             feeding,
             knockout,
-            ..
+            files: _,
+            excluded: _,
+            warnings: _,
         } = self.all;
-        [
-            torpor.batches.len(),
-            hunger.batches.len(),
-            feeding.batches.len(),
-            knockout.batches.len(),
-        ]
+        let falls = torpor
+            .slices()
+            .map(Slice::Torpor)
+            .chain(hunger.slices().map(Slice::Hunger));
+        falls
+            .chain(feeding.slices().map(Slice::Feeding))
+            .chain(knockout.slices().map(Slice::Knockout))
+            .collect()
     }
 
-    pub fn batches(&self) -> usize {
-        self.batches_by_kind().iter().sum()
-    }
-
-    /// Compares one batch of rows, counting through all the kinds.
-    pub fn compare_batch(&self, batch: usize, mut take: impl FnMut(Comparison<'a>)) {
-        let (all, [torpor, hunger, feeding, _]) = (self.all, self.batches_by_kind());
-        if let Some(rows) = all.torpor.batches.get(batch) {
-            let drain = |calculator: Calculator, row: &Row<Fall>| {
-                Some(
-                    calculator
-                        .drain(row.creature, row.reading.level)?
-                        .per_second,
-                )
-            };
-            self.falls(rows, &all.torpor, Measure::Drain, drain, take);
-        } else if let Some(rows) = all.hunger.batches.get(batch - torpor) {
-            self.falls(
-                rows,
-                &all.hunger,
-                Measure::Hunger,
-                |calculator, row| calculator.hunger(row.creature),
-                take,
-            );
-        } else if let Some(rows) = all.feeding.batches.get(batch - torpor - hunger) {
-            let cut = sample_cut(&all.feeding);
-            rows.iter()
-                .for_each(|row| self.feeding(row, cut, &mut take));
-        } else if let Some(rows) = all.knockout.batches.get(batch - torpor - hunger - feeding) {
-            let cut = sample_cut(&all.knockout);
-            rows.iter().for_each(|row| take(self.knockout(row, cut)));
+    pub fn compare(&self, slice: Slice<'a>, mut take: impl FnMut(Comparison<'a>)) {
+        match slice {
+            Slice::Torpor(rows) => self.falls(rows, Measure::Drain, take),
+            Slice::Hunger(rows) => self.falls(rows, Measure::Hunger, take),
+            Slice::Feeding(rows) => rows.iter().for_each(|row| self.feeding(row, &mut take)),
+            Slice::Knockout(rows) => rows.iter().for_each(|row| take(self.knockout(row))),
         }
     }
 
-    #[inline]
-    fn comparison<T>(
-        &self,
-        row: &'a Row<'a, T>,
-        level: f64,
-        cut: u64,
-        (quantity, observed, allowance): (Measure, f64, f64),
-        [predicted, published]: [Option<f64>; 2],
-    ) -> Comparison<'a> {
-        let fitted = match quantity {
-            Measure::Drain => self.fitted[row.game as usize][0].holds(row),
-            Measure::Effectiveness => self.fitted[row.game as usize][1].holds(row),
-            _ => false,
-        };
-        let missing = if quantity == Measure::Hits {
-            "the calculator says that it never drops"
-        } else {
-            "the game data lacks a figure for this creature"
-        };
-        Comparison {
-            file: self.all.file_of(row),
-            line: row.line,
-            game: row.game,
-            creature: &row.creature.name,
-            level,
-            quantity,
-            observed,
-            predicted,
-            published,
-            fitted,
-            reason: predicted.is_none().then_some(missing),
-            allowance,
-            origin: row.origin,
-            fingerprint: row.fingerprint,
-            sampled: row.fingerprint <= cut,
-        }
+    fn with_both<R>(&self, predict: impl Fn(&Constants) -> R) -> [R; 2] {
+        [self.current, &self.published].map(predict)
     }
 
     fn falls(
         &self,
         rows: &'a [Row<'a, Fall>],
-        of_kind: &Rows<Fall>,
         quantity: Measure,
-        predict: impl Fn(Calculator, &Row<Fall>) -> Option<f64>,
         mut take: impl FnMut(Comparison<'a>),
     ) {
-        /// Standard deviations of generous noise that an honest reading stays within.
-        const DEVIATIONS: f64 = 3.0;
-        let cut = sample_cut(of_kind);
-        let mut known: FxHashMap<(*const Creature, u64, u64), [Option<f64>; 2]> =
-            FxHashMap::default();
+        let mut known: FxHashMap<(Game, &str, u64, u64), Predictions> = FxHashMap::default();
         for row in rows {
             let Fall {
                 level,
@@ -301,147 +111,167 @@ impl<'a> Comparer<'a> {
                 multiplier,
                 ..
             } = row.reading;
-            let predictions = *known
-                .entry((
-                    ptr::from_ref(row.creature),
-                    level.to_bits(),
-                    multiplier.get().to_bits(),
-                ))
-                .or_insert_with(|| {
-                    [self.current, &self.published].map(|constants| {
-                        let mut calculator = Calculator::new(row.game, constants);
-                        (calculator.rates.torpor_drain, calculator.rates.food_drain) =
-                            (multiplier, multiplier);
-                        predict(calculator, row)
-                    })
-                });
-            let sizes = [
-                GENEROUS_STOPWATCH[0],
-                if row.origin == Origin::Save {
-                    1e-5
-                } else {
-                    0.003
-                },
-            ];
-            let noise = fall_noise(&row.reading, row.origin, row.reading.official_rate())
-                .variance(sizes)
-                .sqrt();
-            take(self.comparison(
-                row,
-                level,
-                cut,
-                (quantity, per_second, DEVIATIONS * noise * per_second),
-                predictions,
-            ));
-        }
-    }
-
-    fn feeding(&self, row: &'a Row<'a, Feeding>, cut: u64, take: &mut impl FnMut(Comparison<'a>)) {
-        let [current, published] = [self.current, &self.published]
-            .map(|constants| predict_feeding(row, &row.calculator(constants)));
-        for (at, observation) in observe_feeding(row).into_iter().enumerate() {
-            if let Some(observation) = observation {
-                take(self.comparison(
-                    row,
-                    row.reading.level.get(),
-                    cut,
-                    observation,
-                    [current[at], published[at]],
-                ));
-            }
-        }
-    }
-
-    fn knockout(&self, row: &'a Row<'a, Hits>, cut: u64) -> Comparison<'a> {
-        let Hits {
-            level,
-            weapon,
-            hits,
-            weapon_damage,
-            melee_damage,
-            ref zone,
-            interval,
-            rates,
-        } = row.reading;
-        let input = KnockoutInput {
-            weapon: Some(weapon),
-            weapon_damage,
-            melee_damage,
-            zone: zone.clone(),
-            interval,
-        };
-        let predictions = [self.current, &self.published].map(|constants| {
-            let calculator = Calculator {
-                game: row.game,
-                constants,
-                rates,
+            let predict = |constants: &Constants| {
+                let mut calculator = Calculator::new(row.game, constants);
+                calculator.rates.torpor_drain = multiplier;
+                calculator.rates.food_drain = multiplier;
+                match quantity {
+                    Measure::Drain => calculator
+                        .drain(row.creature, level)
+                        .map(|drain| drain.per_second),
+                    _ => calculator.hunger(row.creature),
+                }
             };
-            Some(
-                calculator
-                    .hits(row.creature, level, weapon, &input)
-                    .ok()?
-                    .hits? as f64,
+            let key = (
+                row.game,
+                row.creature.name.as_str(),
+                level.to_bits(),
+                multiplier.get().to_bits(),
+            );
+            let predictions = *known.entry(key).or_insert_with(|| self.with_both(predict));
+            let slack = if row.origin == Origin::Save {
+                ROUNDING
+            } else {
+                LAG
+            };
+            let share = (DEVIATIONS.powi(2) * fall_variance(&row.reading, row.origin)
+                + slack.powi(2))
+            .sqrt();
+            let reading = Reading {
+                quantity,
+                level,
+                observed: per_second,
+                allowance: share * per_second,
+            };
+            let fitted = match quantity {
+                Measure::Drain => {
+                    self.behind_torpor[row.game as usize].hold(row)
+                        || self.gave_figure(row, FigureKind::TorporRate)
+                }
+                _ => self.gave_figure(row, FigureKind::FoodRate),
+            };
+            take(self.comparison(row, reading, predictions, fitted));
+        }
+    }
+
+    fn feeding(&self, row: &'a Row<'a, Feeding>, take: &mut impl FnMut(Comparison<'a>)) {
+        let feeding = &row.reading;
+        let answers = self.with_both(|constants| {
+            let calculator = row.calculator(constants);
+            let meal = row.meal(&calculator);
+            calculator.plan(
+                row.creature,
+                feeding.level,
+                &meal,
+                feeding.method,
+                Present::default(),
             )
         });
-        self.comparison(
-            row,
-            level.get(),
-            cut,
-            (Measure::Hits, hits.into(), 1.0),
-            predictions,
-        )
+        let mut compare =
+            |quantity, observed: Option<f64>, allowance, predictions: Predictions, fitted| {
+                if let Some(observed) = observed {
+                    let reading = Reading {
+                        quantity,
+                        level: feeding.level.get(),
+                        observed,
+                        allowance,
+                    };
+                    take(self.comparison(row, reading, predictions, fitted));
+                }
+            };
+        let plans = answers.each_ref();
+
+        let rounding = if row.origin == Origin::Save {
+            1e-4
+        } else {
+            Creature::DISPLAY_STEP
+        };
+        let fitted = self.behind_effectiveness[row.game as usize].hold(row)
+            || self.gave_figure(row, FigureKind::Ineffectiveness);
+        compare(
+            Measure::Effectiveness,
+            Some(feeding.effectiveness),
+            rounding,
+            plans.map(|plan| Some(plan.effectiveness)),
+            fitted,
+        );
+
+        if let Some(count) = feeding.count().filter(|_| feeding.finished) {
+            let needed = self
+                .with_both(|constants| Some(row.items_needed(&row.calculator(constants)) as f64));
+            compare(Measure::Count, Some(count as f64), 0.0, needed, false);
+        }
+
+        let bonus_levels = plans.map(|plan| Some(plan.bonus_levels.into()));
+        compare(
+            Measure::BonusLevels,
+            feeding.bonus_levels.map(f64::from),
+            0.0,
+            bonus_levels,
+            false,
+        );
+
+        if let Some(seconds) = feeding.seconds {
+            let fitted = has_fitted_food(row, self.current) && self.behind_figures.hold(row);
+            compare(
+                Measure::Time,
+                Some(seconds),
+                30_f64.min(0.05 * seconds),
+                plans.map(|plan| plan.seconds),
+                fitted,
+            );
+        }
+
+        let doses = plans.map(|plan| plan.narcotics.map(|doses| doses.narcotic() as f64));
+        compare(
+            Measure::Narcotics,
+            feeding.narcotics.map(f64::from),
+            1.0,
+            doses,
+            false,
+        );
     }
-}
 
-/// The largest fingerprint that is in the sample.
-pub(super) fn sample_cut<T>(rows: &Rows<T>) -> u64 {
-    (SAMPLE as f64 / rows.len() as f64 * u64::MAX as f64) as u64
-}
+    fn knockout(&self, row: &'a Row<'a, Hits>) -> Comparison<'a> {
+        let predictions =
+            self.with_both(|constants| row.predicted_hits(constants).map(|hits| hits as f64));
+        let reading = Reading {
+            quantity: Measure::Hits,
+            level: row.reading.level.get(),
+            observed: row.reading.hits.into(),
+            allowance: 1.0,
+        };
+        self.comparison(row, reading, predictions, false)
+    }
 
-/// What a feeding row shows: each quantity, its reading and that reading's allowance.
-pub(super) fn observe_feeding(row: &Row<Feeding>) -> [Option<(Measure, f64, f64)>; 5] {
-    let reading = &row.reading;
-    let rounding = if row.origin == Origin::Save {
-        1e-4
-    } else {
-        Creature::DISPLAY_STEP
-    };
-    [
-        Some((Measure::Effectiveness, reading.effectiveness, rounding)),
-        reading
-            .count()
-            .filter(|_| reading.finished)
-            .map(|count| (Measure::Count, count as f64, 0.0)),
-        reading
-            .bonus_levels
-            .map(|levels| (Measure::BonusLevels, levels.into(), 0.0)),
-        reading
-            .seconds
-            .map(|seconds| (Measure::Time, seconds, 30_f64.min(0.05 * seconds))),
-        reading
-            .narcotics
-            .map(|doses| (Measure::Narcotics, doses.into(), 1.0)),
-    ]
-}
+    /// Whether a figure of the row's creature was fitted to it.
+    #[inline]
+    fn gave_figure<T>(&self, row: &Row<T>, kind: FigureKind) -> bool {
+        self.current.has_figure(row.game, kind, &row.creature.name) && self.behind_figures.hold(row)
+    }
 
-/// The calculator's answers for a feeding row, in the order of [`observe_feeding`].
-pub(super) fn predict_feeding(row: &Row<Feeding>, calculator: &Calculator) -> [Option<f64>; 5] {
-    let mut meal = row.meal(calculator);
-    let plan = calculator.plan(
-        row.creature,
-        row.reading.level,
-        &meal,
-        row.reading.method,
-        Present::default(),
-    );
-    meal.stop_when_tame();
-    let needed = meal.items() + plan.shortfall.map_or(0, |shortfall| shortfall.count);
-    let narcotics = plan.narcotics.map(|doses| doses.narcotic() as f64);
-    [
-        Some(plan.effectiveness),
-        Some(needed as f64),
-        Some(plan.bonus_levels.into()),
-        plan.seconds,
-        narcotics,
-    ]
+    #[inline]
+    fn comparison<T>(
+        &self,
+        row: &'a Row<'a, T>,
+        reading: Reading,
+        [predicted, published]: Predictions,
+        fitted: bool,
+    ) -> Comparison<'a> {
+        Comparison {
+            file: self.all.file_of(row),
+            line: row.line,
+            game: row.game,
+            creature: &row.creature.name,
+            level: reading.level,
+            quantity: reading.quantity,
+            observed: reading.observed,
+            predicted,
+            published,
+            fitted,
+            allowance: reading.allowance,
+            origin: row.origin,
+            fingerprint: row.fingerprint,
+        }
+    }
 }

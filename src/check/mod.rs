@@ -1,44 +1,41 @@
-//! The calculator's predictions beside the measurements: how far off it is, where, and why.
+//! The calculator's predictions beside the measurements: how far off it is, and where.
+//!
+//! [`diagnose`](crate::fit::diagnose) says why.
 
 mod compare;
-mod patterns;
+mod comparison;
+mod fitted;
 mod summary;
 
-pub use compare::{Comparison, Measure};
+pub use comparison::{Comparison, Measure, NoPrediction};
 pub use summary::{Errors, Group, Summary};
 
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::fit::Quantity;
 use crate::game::Game;
 use crate::measurement::Measurements;
 use crate::model::Constants;
-use compare::Comparer;
+use compare::{Comparer, Slice};
 use summary::Tallies;
 
-/// Patterns are sought in, and plots show, about this many comparisons of each kind of row.
-const SAMPLE: usize = 2000;
+/// A plot draws on about this many rows of each kind.
+const SAMPLE: usize = 250;
 
 /// How the calculator does on a set of measurements.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Check<'a> {
-    /// Every prediction beside its reading.
-    pub rows: Comparisons<'a>,
     /// The errors by quantity, by creature and by level band.
     pub summary: Vec<Summary>,
     /// The few rows of each quantity that are furthest off.
     pub worst: Vec<Comparison<'a>>,
     /// How the fitted curves do on the rows that they were fitted to.
     pub fitted: Vec<FittedOn>,
-    /// What would explain the errors.
-    pub patterns: Vec<String>,
     /// A sample of the comparisons that doesn't depend on their order.
-    #[serde(skip)]
     pub(crate) sample: Vec<Comparison<'a>>,
-    /// The largest relative error that a row's own noise can't account for.
-    #[serde(skip)]
     largest_excess: f64,
+    comparer: Comparer<'a>,
 }
 
 /// A fitted curve's error on its own rows, which flatters it, and on the same rows held out.
@@ -56,85 +53,81 @@ pub struct FittedOn {
     pub cv_rmse: Option<f64>,
 }
 
-/// The comparisons of every row. They are made as they are asked for, and never all held at once.
-#[derive(Debug)]
-pub struct Comparisons<'a>(Comparer<'a>);
-
-impl<'a> Comparisons<'a> {
-    /// Each comparison, by kind of row and then in the order read.
-    pub fn iter(&self) -> impl Iterator<Item = Comparison<'a>> {
-        (0..self.0.batches()).flat_map(|batch| {
-            let mut comparisons = Vec::new();
-            self.0
-                .compare_batch(batch, |comparison| comparisons.push(comparison));
-            comparisons
-        })
-    }
-}
-
-impl Serialize for Comparisons<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
-    }
-}
-
 /// Runs the calculator on every row, with `constants` and with the published ones.
-pub fn check<'a>(measurements: &'a Measurements<'a>, constants: &'a Constants) -> Check<'a> {
-    let comparer = Comparer::new(measurements, constants);
-    let tally_batch = |batch| {
+pub fn check<'a>(all: &'a Measurements<'a>, constants: &'a Constants) -> Check<'a> {
+    let comparer = Comparer::new(all, constants);
+    let tally = |slice: Slice<'a>| {
+        let of_its_kind = match slice {
+            Slice::Torpor(_) => all.torpor.len(),
+            Slice::Hunger(_) => all.hunger.len(),
+            Slice::Feeding(_) => all.feeding.len(),
+            Slice::Knockout(_) => all.knockout.len(),
+        };
+        let last_sampled = (SAMPLE as f64 / of_its_kind as f64 * u64::MAX as f64) as u64;
         let mut tallies = Tallies::default();
-        comparer.compare_batch(batch, |comparison| tallies.add(comparison));
+        comparer.compare(slice, |comparison| {
+            tallies.add(comparison);
+            if comparison.fingerprint <= last_sampled {
+                tallies.sample.push(comparison);
+            }
+        });
         tallies
     };
-    let batches: Vec<Tallies> = (0..comparer.batches())
-        .into_par_iter()
-        .map(tally_batch)
-        .collect();
-    let mut tallies = batches.into_iter().fold(Tallies::default(), Tallies::merge);
+    let by_slice: Vec<Tallies> = comparer.slices().into_par_iter().map(tally).collect();
+    let mut tallies = by_slice
+        .into_iter()
+        .fold(Tallies::default(), Tallies::merge);
     tallies
         .sample
         .sort_by_key(|comparison| (comparison.fingerprint, comparison.quantity));
 
     let summary = tallies.summary();
-    let mut fitted = Vec::new();
-    for game in Game::ALL {
-        let curves = constants.of(game);
-        let supports = [
-            (Quantity::Torpor, Measure::Drain, &curves.torpor.support),
-            (
-                Quantity::Effectiveness,
-                Measure::Effectiveness,
-                &curves.effectiveness.support,
-            ),
-        ];
-        for (quantity, measure, support) in supports {
-            let whole = summary
-                .iter()
-                .find(|row| (row.game, row.quantity, &row.group) == (game, measure, &Group::All));
-            let rows = whole.map_or(0, |row| row.fitted_rows);
-            fitted.extend((rows > 0).then_some(FittedOn {
-                game,
-                quantity,
-                rows,
-                rmse: support.rmse,
-                cv_rmse: support.cv_rmse,
-            }));
-        }
-    }
     Check {
-        patterns: patterns::explain(&tallies.sample, measurements, constants),
-        rows: Comparisons(comparer),
+        fitted: summary
+            .iter()
+            .filter_map(|row| fitted_on(row, constants))
+            .collect(),
         summary,
         worst: tallies.worst.into_iter().flatten().collect(),
-        fitted,
         sample: tallies.sample,
         largest_excess: tallies.largest_excess,
+        comparer,
     }
 }
 
-impl Check<'_> {
-    /// The error in percent that a limit is held against: the largest RMS error of any quantity,
-    /// or any one row's error beyond its own noise, whichever is larger.
+fn fitted_on(summary: &Summary, constants: &Constants) -> Option<FittedOn> {
+    let curves = constants.of(summary.game);
+    let (quantity, support) = match (summary.quantity, &summary.group) {
+        (Measure::Drain, Group::All) => (Quantity::Torpor, &curves.torpor.support),
+        (Measure::Effectiveness, Group::All) => {
+            (Quantity::Effectiveness, &curves.effectiveness.support)
+        }
+        _ => return None,
+    };
+    (summary.fitted_rows > 0 && !support.digest.is_empty()).then_some(FittedOn {
+        game: summary.game,
+        quantity,
+        rows: summary.fitted_rows,
+        rmse: support.rmse,
+        cv_rmse: support.cv_rmse,
+    })
+}
+
+impl<'a> Check<'a> {
+    /// Every prediction beside its reading, by kind of row and then in the order read. They are made
+    /// as they are asked for, and never all held at once.
+    pub fn rows(&self) -> impl Iterator<Item = Comparison<'a>> {
+        self.comparer.slices().into_iter().flat_map(|slice| {
+            let mut comparisons = Vec::new();
+            self.comparer
+                .compare(slice, |comparison| comparisons.push(comparison));
+            comparisons
+        })
+    }
+
+    /// The error in percent that a limit is held against: the largest RMS error of any quantity, or
+    /// any one row's error beyond its own noise, whichever is larger. It is infinite if a creature
+    /// dropped that the calculator says never does.
     pub fn largest_error(&self) -> f64 {
         let wholes = self.summary.iter().filter(|row| row.group == Group::All);
         wholes

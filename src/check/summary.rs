@@ -58,12 +58,58 @@ pub struct Errors {
     pub rmse_percent: f64,
 }
 
-/// Rows, fitted rows, and for each set of constants the count and sums behind [`Errors`].
+/// The sums behind [`Errors`].
+#[derive(Debug, Clone, Copy, Default)]
+struct ErrorSums {
+    count: f64,
+    errors: f64,
+    squares: f64,
+    relative_errors: f64,
+    relative_squares: f64,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 struct Tally {
     rows: usize,
     fitted: usize,
-    sums: [[f64; 5]; 2],
+    current: ErrorSums,
+    published: ErrorSums,
+}
+
+impl ErrorSums {
+    #[inline]
+    fn of(comparison: &Comparison, predicted: Option<f64>) -> Self {
+        let Some(predicted) = predicted else {
+            return Self::default();
+        };
+        let error = predicted - comparison.observed;
+        let relative = error / comparison.scale();
+        Self {
+            count: 1.0,
+            errors: error,
+            squares: error * error,
+            relative_errors: relative,
+            relative_squares: relative * relative,
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.errors += other.errors;
+        self.squares += other.squares;
+        self.relative_errors += other.relative_errors;
+        self.relative_squares += other.relative_squares;
+    }
+
+    fn errors(self) -> Option<Errors> {
+        (self.count > 0.0).then(|| Errors {
+            bias: self.errors / self.count,
+            rmse: (self.squares / self.count).sqrt(),
+            bias_percent: 100.0 * self.relative_errors / self.count,
+            rmse_percent: 100.0 * (self.relative_squares / self.count).sqrt(),
+        })
+    }
 }
 
 impl Tally {
@@ -71,11 +117,8 @@ impl Tally {
     fn add(&mut self, other: Self) {
         self.rows += other.rows;
         self.fitted += other.fitted;
-        self.sums
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(other.sums.as_flattened())
-            .for_each(|(sum, term)| *sum += term);
+        self.current.add(other.current);
+        self.published.add(other.published);
     }
 }
 
@@ -85,62 +128,40 @@ pub(super) struct Tallies<'a> {
     groups: FxHashMap<(Game, Measure, &'a str, usize), Tally>,
     pub worst: [Vec<Comparison<'a>>; Measure::COUNT],
     pub sample: Vec<Comparison<'a>>,
+    /// The largest relative error that a row's own noise can't account for.
     pub largest_excess: f64,
 }
 
 impl<'a> Tallies<'a> {
     #[inline]
     pub fn add(&mut self, comparison: Comparison<'a>) {
-        let per_unit = comparison.scale().recip();
-        let terms = |predicted: Option<f64>| match predicted
-            .map(|predicted| predicted - comparison.observed)
-        {
-            Some(error) => [
-                1.0,
-                error,
-                error * error,
-                error * per_unit,
-                (error * per_unit).powi(2),
-            ],
-            None => [0.0; 5],
-        };
-        let sums = [terms(comparison.predicted), terms(comparison.published)];
         let band = BANDS
             .iter()
             .filter(|&&highest| comparison.level > f64::from(highest))
             .count();
-        let group = self
-            .groups
-            .entry((
-                comparison.game,
-                comparison.quantity,
-                comparison.creature,
-                band,
-            ))
-            .or_default();
-        group.add(Tally {
+        let key = (
+            comparison.game,
+            comparison.quantity,
+            comparison.creature,
+            band,
+        );
+        self.groups.entry(key).or_default().add(Tally {
             rows: 1,
             fitted: comparison.fitted.into(),
-            sums,
+            current: ErrorSums::of(&comparison, comparison.predicted),
+            published: ErrorSums::of(&comparison, comparison.published),
         });
         if comparison.is_off() {
-            self.largest_excess = self
-                .largest_excess
-                .max(sums[0][3].abs() - comparison.allowance * per_unit);
+            let excess = size_of_error(&comparison) - comparison.allowance / comparison.scale();
+            self.largest_excess = self.largest_excess.max(excess);
             self.rank(comparison);
-        }
-        if comparison.sampled {
-            self.sample.push(comparison);
         }
     }
 
     fn rank(&mut self, comparison: Comparison<'a>) {
-        let size = |comparison: &Comparison| comparison.error().unwrap_or_default().abs();
         let worst = &mut self.worst[comparison.quantity as usize];
-        let place = worst
-            .iter()
-            .take_while(|other| size(other) >= size(&comparison))
-            .count();
+        let place =
+            worst.partition_point(|other| size_of_error(other) >= size_of_error(&comparison));
         if place < WORST_ROWS {
             worst.insert(place, comparison);
             worst.truncate(WORST_ROWS);
@@ -148,56 +169,44 @@ impl<'a> Tallies<'a> {
     }
 
     pub fn merge(mut self, other: Self) -> Self {
-        other
-            .groups
-            .into_iter()
-            .for_each(|(key, tally)| self.groups.entry(key).or_default().add(tally));
-        other
-            .worst
-            .into_iter()
-            .flatten()
-            .for_each(|comparison| self.rank(comparison));
+        for (key, tally) in other.groups {
+            self.groups.entry(key).or_default().add(tally);
+        }
+        for comparison in other.worst.into_iter().flatten() {
+            self.rank(comparison);
+        }
         self.sample.extend(other.sample);
         self.largest_excess = self.largest_excess.max(other.largest_excess);
         self
     }
 
     pub fn summary(&self) -> Vec<Summary> {
+        let in_order: BTreeMap<_, _> = self.groups.iter().collect();
         let mut totals: BTreeMap<(Game, Measure, Group), Tally> = BTreeMap::new();
-        for ((game, quantity, creature, band), tally) in
-            self.groups.iter().collect::<BTreeMap<_, _>>()
-        {
-            let levels = Group::Levels(
-                band.checked_sub(1).map_or(1, |below| BANDS[below] + 1),
-                BANDS.get(*band).copied(),
-            );
-            for group in [Group::All, Group::Creature((*creature).to_owned()), levels] {
+        for (&(game, quantity, creature, band), tally) in in_order {
+            let lowest = band.checked_sub(1).map_or(1, |below| BANDS[below] + 1);
+            let levels = Group::Levels(lowest, BANDS.get(band).copied());
+            for group in [Group::All, Group::Creature(creature.to_owned()), levels] {
                 totals
-                    .entry((*game, *quantity, group))
+                    .entry((game, quantity, group))
                     .or_default()
                     .add(*tally);
             }
         }
-        let errors = |[count, sum, squares, relative_sum, relative_squares]: [f64; 5]| {
-            (count > 0.0).then(|| Errors {
-                bias: sum / count,
-                rmse: (squares / count).sqrt(),
-                bias_percent: 100.0 * relative_sum / count,
-                rmse_percent: 100.0 * (relative_squares / count).sqrt(),
-            })
-        };
-        let summary = |((game, quantity, group), tally): ((Game, Measure, Group), Tally)| {
-            let [current, published] = tally.sums.map(errors);
-            Summary {
-                game,
-                quantity,
-                group,
-                rows: tally.rows,
-                fitted_rows: tally.fitted,
-                current,
-                published,
-            }
+        let summary = |((game, quantity, group), tally): ((Game, Measure, Group), Tally)| Summary {
+            game,
+            quantity,
+            group,
+            rows: tally.rows,
+            fitted_rows: tally.fitted,
+            current: tally.current.errors(),
+            published: tally.published.errors(),
         };
         totals.into_iter().map(summary).collect()
     }
+}
+
+/// A creature that drops where the calculator says "never" is further off than any other.
+fn size_of_error(comparison: &Comparison) -> f64 {
+    comparison.error().map_or(f64::INFINITY, f64::abs)
 }

@@ -7,9 +7,10 @@ use clap::{Args, Parser, Subcommand};
 use super::log::LogArgs;
 use crate::error::Result;
 use crate::game::{Amount, Game, Settings};
+use crate::measurement::Period;
 use crate::report::ExportFormat;
 use crate::request::{DamageArgs, KnockoutArgs, RateArgs, SuggestArgs, TameArgs};
-use crate::workspace::read_server_files;
+use crate::workspace::{RowChoice, read_server_files};
 
 macro_rules! examples {
     ($($line:literal),+) => { concat!("Examples:", $("\n  tamefit ", $line),+) };
@@ -95,11 +96,10 @@ pub enum Command {
     ))]
     Log(LogArgs),
     /// Refit the constants, compare the models, and write the report
-    #[command(after_help = examples!("fit", "fit measurements/torpor.csv", "fit --check"))]
+    #[command(after_help = examples!("fit", "fit measurements/torpor.csv --set torpor_drain=1", "fit --check", "fit --since 2026-01-01"))]
     Fit {
-        /// Fit only these files, and write nothing
-        #[arg(value_name = "FILE")]
-        files: Vec<PathBuf>,
+        #[command(flatten)]
+        rows: RowArgs,
         /// Write nothing, and exit with 1 unless constants.toml is current
         #[arg(long, conflicts_with = "files")]
         check: bool,
@@ -168,10 +168,36 @@ pub enum Command {
 const CONSTANTS_HELP: &str = "Another constants.toml, or `published` to ignore every fit";
 
 #[derive(Debug, Args)]
-pub struct CheckArgs {
-    /// Check only these files
+pub struct RowArgs {
+    /// Use these files alone, and write nothing
     #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    /// A value for every row of those files, such as torpor_drain=0.5
+    #[arg(long, value_name = "COLUMN=VALUE", requires = "files")]
+    set: Vec<String>,
+    /// Only your rows from this day on
+    #[arg(long, value_name = "DATE")]
+    since: Option<String>,
+    /// Only your rows up to this day
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
+}
+
+impl RowArgs {
+    pub fn choice(&self) -> Result<RowChoice> {
+        let period = Period::parse(self.since.as_deref(), self.until.as_deref())?;
+        Ok(RowChoice {
+            files: self.files.clone(),
+            set: self.set.clone(),
+            period,
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub rows: RowArgs,
     /// Exit with 1 if a quantity's RMS error, or a row's error beyond its own noise, is larger
     #[arg(long, value_name = "PERCENT")]
     pub max_error: Option<Amount>,
@@ -197,6 +223,11 @@ pub struct Server {
 }
 
 impl Server {
+    /// Whether the rates come from the server's own files.
+    pub fn is_read_from_files(&self) -> bool {
+        !self.settings.is_empty()
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         let files = read_server_files(&self.settings)?;
         super::output::warnings(&files.warnings);

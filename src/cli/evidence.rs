@@ -1,35 +1,49 @@
 //! `fit` and `check`.
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
 use super::output::{self, Output};
 use super::{Status, arguments::CheckArgs};
 use crate::error::Result;
-use crate::report::check_document;
-use crate::workspace::Workspace;
+use crate::fit::diagnose;
+use crate::report::{check_document, check_json, fit_document, fit_json};
+use crate::workspace::{RowChoice, Workspace};
 
-pub fn fit(workspace: &Workspace, files: &[PathBuf], output: Output) -> Result<()> {
+pub fn fit(workspace: &Workspace, choice: &RowChoice, output: Output) -> Result<()> {
+    let catalogs = workspace.catalogs()?;
+    let is_stored = choice.files.is_empty();
     let refit = output::with_progress("Fitting", || {
-        if files.is_empty() {
-            workspace.refit()
+        if is_stored {
+            workspace.refit(choice.period, &catalogs)
         } else {
-            workspace.preview_fit(files)
+            workspace.preview_fit(choice, &catalogs)
         }
     })?;
     output::warnings(&refit.warnings);
-    output.show(&refit.outcome, &refit.document)?;
-    if files.is_empty() {
-        output::message(
-            "Wrote constants.toml and reports/. Open reports/index.html for the plots.",
-        );
+    if output.json {
+        output::json(&fit_json(&refit.outcome, usize::MAX))?;
+    } else {
+        output::document(&fit_document(
+            &refit.outcome,
+            &catalogs,
+            refit.before.as_ref(),
+        ))?;
     }
+    output::message(if is_stored {
+        "Wrote constants.toml and reports/. Open reports/index.html for the plots."
+    } else {
+        "This fit is of the named files alone. Nothing was written, so the calculator is as it was."
+    });
     Ok(())
 }
 
-pub fn constants_are_current(workspace: &Workspace, output: Output) -> Result<Status> {
-    let refit = output::with_progress("Fitting", || workspace.preview_fit(&[]))?;
+pub fn constants_are_current(
+    workspace: &Workspace,
+    choice: &RowChoice,
+    output: Output,
+) -> Result<Status> {
+    let catalogs = workspace.catalogs()?;
+    let refit = output::with_progress("Fitting", || workspace.preview_fit(choice, &catalogs))?;
     output::warnings(&refit.warnings);
     let current = workspace
         .stored_constants()
@@ -48,37 +62,39 @@ pub fn constants_are_current(workspace: &Workspace, output: Output) -> Result<St
 }
 
 pub fn check(workspace: &Workspace, arguments: &CheckArgs, output: Output) -> Result<Status> {
-    let (catalogs, (constants, source)) = (
-        workspace.catalogs()?,
-        workspace.constants(arguments.constants.as_deref())?,
-    );
-    let measurements = output::with_progress("Reading", || {
-        workspace.measurements(&arguments.files, &catalogs)
-    })?;
-    output::warnings(&measurements.warnings);
-    let check = output::with_progress("Checking", || {
-        crate::check::check(&measurements, &constants)
+    let (catalogs, choice) = (workspace.catalogs()?, arguments.rows.choice()?);
+    let (constants, source) = workspace.constants(arguments.constants.as_deref())?;
+    let rows = output::with_progress("Reading", || workspace.rows(&choice, &catalogs))?;
+    output::warnings(&rows.warnings);
+    let (check, diagnosis) = output::with_progress("Checking", || {
+        rayon::join(
+            || crate::check::check(&rows, &constants),
+            || diagnose(&rows, &constants),
+        )
     });
-    let mut document = check_document(&check);
-    document.notes([format!("Constants: {source}.")]);
-    output.show(&check, &document)?;
-
-    if arguments.max_error.is_some() && check.summary.is_empty() {
-        output::message("With no rows, the limit can't be shown to hold.");
-        return Ok(Status::FellShort);
-    }
-    let exceeded = arguments
-        .max_error
-        .filter(|limit| check.largest_error() > limit.get());
-    exceeded.inspect(|limit| {
-        output::message(format!(
-            "The error of {:.2}% is above the limit of {limit}%.",
-            check.largest_error()
-        ))
-    });
-    Ok(if exceeded.is_some() {
-        Status::FellShort
+    if output.json {
+        output::json(&check_json(&check, &diagnosis))?;
     } else {
-        Status::Done
-    })
+        let mut document = check_document(&check, &diagnosis);
+        document.paragraph(format!("Constants: {source}."));
+        output::document(&document)?;
+    }
+
+    let Some(limit) = arguments.max_error else {
+        return Ok(Status::Done);
+    };
+    output::message(match check.largest_error() {
+        _ if check.summary.is_empty() => {
+            "With no rows, the limit can't be shown to hold.".to_owned()
+        }
+        f64::INFINITY => {
+            "A creature dropped that the calculator says never does, which is beyond any limit."
+                .to_owned()
+        }
+        error if error > limit.get() => {
+            format!("The error of {error:.2}% is above the limit of {limit}%.")
+        }
+        _ => return Ok(Status::Done),
+    });
+    Ok(Status::FellShort)
 }

@@ -37,7 +37,13 @@ pub struct LogArgs {
 struct ColumnFlags(BTreeMap<Column, String>);
 
 fn flagged_columns() -> impl Iterator<Item = Column> {
-    let given_otherwise = [Column::Game, Column::Creature, Column::Level, Column::Id];
+    let given_otherwise = [
+        Column::Game,
+        Column::Creature,
+        Column::Level,
+        Column::Exclude,
+        Column::Id,
+    ];
     Column::ALL
         .iter()
         .copied()
@@ -57,9 +63,7 @@ impl Args for ColumnFlags {
                 .value_name("VALUE")
                 .help_heading("Columns");
             match column {
-                Column::Finished | Column::Elixir => {
-                    argument.num_args(0..=1).default_missing_value("yes")
-                }
+                _ if column.is_switch() => argument.num_args(0..=1).default_missing_value("yes"),
                 Column::Note | Column::Source | Column::Run => argument.allow_hyphen_values(true),
                 Column::Food => argument.action(ArgAction::Append),
                 _ => argument,
@@ -130,6 +134,12 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
             .level
             .map(|level| (Column::Level, level.to_string())),
     );
+    if arguments.server.is_read_from_files() {
+        entry
+            .cells
+            .entry(Column::RatesChecked)
+            .or_insert_with(|| "yes".to_owned());
+    }
     let save = |entry: Entry| output.answer(&request::log(workspace, entry, settings, None)?);
     let missing = entry.missing();
     if missing.is_empty() {

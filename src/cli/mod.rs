@@ -65,11 +65,11 @@ fn dispatch(
         )?)?)
     };
     match command {
-        Command::Fit { check: true, .. } => {
-            return evidence::constants_are_current(&workspace()?, output);
+        Command::Fit { check: true, rows } => {
+            return evidence::constants_are_current(&workspace()?, &rows.choice()?, output);
         }
         Command::Check(arguments) => return evidence::check(&workspace()?, &arguments, output),
-        Command::Fit { files, .. } => evidence::fit(&workspace()?, &files, output),
+        Command::Fit { rows, .. } => evidence::fit(&workspace()?, &rows.choice()?, output),
         Command::Suggest { question, server } => {
             let (workspace, settings) = (workspace()?, server.settings()?);
             output.answer(&output::with_progress("Fitting", || {

@@ -20,23 +20,10 @@ impl Output {
     /// Prints the result as JSON, or else its document.
     pub fn show(self, result: &impl Serialize, document: &Document) -> Result<()> {
         if self.json {
-            return print(|out| {
-                serde_json::to_writer_pretty(&mut *out, result)
-                    .map_err(io::Error::from)
-                    .and_then(|()| writeln!(out))
-            });
+            json(result)
+        } else {
+            self::document(document)
         }
-        let on_terminal = io::stdout().is_terminal();
-        let plain = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|term| term == "dumb");
-        // Windows' old console shows escape codes as they are; its newer terminal announces itself.
-        let capable = !cfg!(windows) || env::var_os("WT_SESSION").is_some();
-        let measured =
-            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        let width = measured
-            .or_else(|| env::var("COLUMNS").ok()?.parse().ok())
-            .filter(|&width| width > 0);
-        text(&document.to_text(width, on_terminal && capable && !plain))
     }
 
     pub fn answer(self, answer: &Answer) -> Result<()> {
@@ -49,6 +36,27 @@ impl Output {
         document.paragraph(sentence);
         self.show(result, &document)
     }
+}
+
+pub fn json(result: &impl Serialize) -> Result<()> {
+    print(|out| {
+        serde_json::to_writer_pretty(&mut *out, result)?;
+        writeln!(out)
+    })
+}
+
+pub fn document(document: &Document) -> Result<()> {
+    let on_terminal = io::stdout().is_terminal();
+    let plain = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_some_and(|term| term == "dumb");
+    // Windows' old console shows escape codes as they are; its newer terminal announces itself.
+    let capable = !cfg!(windows) || env::var_os("WT_SESSION").is_some();
+    let measured =
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    let width = measured
+        .or_else(|| env::var("COLUMNS").ok()?.parse().ok())
+        .filter(|&width| width > 0);
+    text(&document.to_text(width, on_terminal && capable && !plain))
 }
 
 pub fn text(text: &str) -> Result<()> {

@@ -1,73 +1,142 @@
-//! Figures of single creatures and foods, where the game data lacks them or the rows contradict it.
+//! The figures of single creatures and foods that an explanation supplies or corrects.
 
-use super::SetAside;
-use super::measured::{Measured, Steady, significant};
-use super::sample::Sample;
-use super::study::{Fit, Study};
-use crate::game::Game;
-use crate::measurement::Measurements;
-use crate::model::{Figure, FigureKind};
+use std::collections::BTreeMap;
 
-impl<X: Measured> Study<'_, X> {
-    /// The figures that `fit` left free.
-    pub fn figures(&self, game: Game, fit: &Fit) -> Vec<Figure> {
-        let Ok(fit) = fit else { return Vec::new() };
-        let (kind, subjects) = (self.sample.figure, &self.sample.subjects);
-        let offsets: Vec<_> = (0..subjects.len())
-            .filter_map(|subject| Some((subject, fit.offset(subject)?)))
-            .collect();
-        let kept = if offsets.is_empty() {
-            Vec::new()
-        } else {
-            self.sample
-                .count_by_subject(|reading, _| !reading.set_aside)
-        };
-        let figure = |(index, offset): (usize, crate::solver::Estimate)| {
-            let (subject, of_food) = (subjects[index], kind == FigureKind::FoodValue);
-            let estimate = offset
-                .map(|offset| significant(subject.nominal() * offset.clamp(-30.0, 30.0).exp(), 8));
-            Figure {
-                game,
-                creature: (!of_food).then(|| subject.name.to_owned()),
-                food: of_food.then(|| subject.name.to_owned()),
-                figure: kind,
-                value: estimate.value,
-                low: estimate.low,
-                high: estimate.high,
-                replaces: subject.game_data,
-                rows: kept[index].0,
-            }
-        };
-        offsets.into_iter().map(figure).collect()
-    }
+use super::observations::{Layout, Observation};
+use super::policy::{FEWEST_WITNESSES, SMALLEST_OFFSET, SUSPECT_DEVIATIONS, UNSEEN_LAG};
+use super::quantities::Measured;
+use super::significant;
+use super::sources::Explanation;
+use super::wrong_figures::remaining_offset;
+use crate::model::{Figure, FigureKind, Z_95};
+
+/// A figure's offset from the one in force, or from 1 where there is none.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Offset {
+    pub value: f64,
+    variance: f64,
 }
 
-/// Fits figures that depend on no curve, and lists the rows set aside on the way.
-pub(super) fn steady(
-    game: Game,
-    sample: Sample<Steady>,
-    all: &Measurements,
-) -> (Vec<Figure>, Vec<SetAside>) {
-    let Some(study) = Study::of(sample, None) else {
-        return Default::default();
+/// Those that are wrong in the game data, and those that it lacks and most sources agree on.
+pub(super) fn figures<Q: Measured>(
+    layout: &Layout<Q>,
+    all: &[Observation],
+    explanation: &Explanation<Q::X>,
+) -> Vec<Figure> {
+    let Some(kind) = Q::FIGURE else {
+        return Vec::new();
     };
-    let mut figures = study.figures(game, &study.fits[0]);
-    // Figures that are all off by one factor point to the server's rates, which `check` will name.
-    let factors: Vec<f64> = figures
-        .iter()
-        .filter_map(|figure| Some(figure.value / figure.replaces?))
-        .collect();
-    let measured = study
-        .sample
-        .subjects
-        .iter()
-        .filter(|subject| subject.is_known())
-        .count();
-    if factors.len() > 1
-        && 2 * factors.len() > measured
-        && factors.iter().all(|f| (f / factors[0]).ln().abs() < 0.03)
-    {
-        figures.retain(|figure| figure.replaces.is_none());
+    let mut offsets = BTreeMap::new();
+    for (&subject, &value) in &explanation.hypothesis().figures {
+        let variance =
+            remaining_offset(layout, explanation, subject).map_or(0.0, |(_, variance)| variance);
+        offsets.insert(subject, Offset { value, variance });
     }
-    (figures, study.set_aside(all))
+    for (subject, by_source) in unknown_offsets(layout, explanation) {
+        offsets.extend(consensus(&by_source).map(|offset| (subject, offset)));
+    }
+    if offsets.is_empty() {
+        return Vec::new();
+    }
+
+    let mut rows = vec![0; layout.subjects.len()];
+    for row in explanation
+        .screen
+        .apply(layout, all)
+        .filter(|row| !row.is_slip)
+    {
+        rows[layout.subject(row.observation.point())] += 1;
+    }
+    let figure = |(index, offset): (usize, Offset)| {
+        let subject = layout.subjects[index];
+        let at = |offset: f64| {
+            significant(
+                subject.in_force.unwrap_or(1.0) * Q::factor(offset.clamp(-30.0, 30.0)),
+                8,
+            )
+        };
+        let reach = Z_95 * offset.variance.sqrt();
+        let ends = [at(offset.value - reach), at(offset.value + reach)];
+        let of_food = kind == FigureKind::FoodValue;
+        Figure {
+            game: layout.game,
+            creature: (!of_food).then(|| subject.name.to_owned()),
+            food: of_food.then(|| subject.name.to_owned()),
+            figure: kind,
+            value: at(offset.value),
+            low: ends[0].min(ends[1]),
+            high: ends[0].max(ends[1]),
+            replaces: subject.game_data,
+            rows: rows[index],
+        }
+    };
+    offsets.into_iter().map(figure).collect()
+}
+
+/// For each subject with no figure, what each source says of it, less that source's own bias.
+pub(super) fn unknown_offsets<Q: Measured>(
+    layout: &Layout<Q>,
+    explanation: &Explanation<Q::X>,
+) -> BTreeMap<usize, Vec<Offset>> {
+    let mut by_subject: BTreeMap<usize, Vec<Offset>> = BTreeMap::new();
+    for group in &explanation.groups {
+        let Some(subject) = group.key.unknown_subject else {
+            continue;
+        };
+        let control = explanation
+            .group_of(group.key.source)
+            .filter(|known| known.runs() >= FEWEST_WITNESSES);
+        let (bias, bias_variance) = match control {
+            Some(control) if control.bias() != 0.0 => (control.bias(), control.offset_variance),
+            None if layout.noise.is_timed => (0.0, UNSEEN_LAG.powi(2)),
+            _ => (0.0, 0.0),
+        };
+        let offset = Offset {
+            value: group.offset - bias,
+            variance: group.offset_variance + bias_variance,
+        };
+        by_subject.entry(subject).or_default().push(offset);
+    }
+    by_subject
+}
+
+/// The weighted mean of the offsets that agree with the median one, if those are most of them.
+pub(super) fn consensus(offsets: &[Offset]) -> Option<Offset> {
+    let mut sorted = offsets.to_vec();
+    sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
+    let middle = *sorted.get(sorted.len() / 2)?;
+    sorted.retain(|offset| {
+        let allowed = SUSPECT_DEVIATIONS * (offset.variance + middle.variance).sqrt();
+        (offset.value - middle.value).abs() <= allowed.max(SMALLEST_OFFSET)
+    });
+    let weight: f64 = sorted.iter().map(|offset| offset.variance.recip()).sum();
+    let sum: f64 = sorted
+        .iter()
+        .map(|offset| offset.value / offset.variance)
+        .sum();
+    (2 * sorted.len() > offsets.len()).then_some(Offset {
+        value: sum / weight,
+        variance: weight.recip(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sources_that_disagree_are_never_averaged() {
+        let agreed = |values: &[f64]| {
+            let offsets: Vec<Offset> = values
+                .iter()
+                .map(|&value| Offset {
+                    value,
+                    variance: 1.0 / 4096.0,
+                })
+                .collect();
+            consensus(&offsets).map(|offset| offset.value)
+        };
+        assert_eq!(agreed(&[1.0, 2.0]), None);
+        assert_eq!(agreed(&[1.0, 2.0, 1.03125]), Some(1.015625));
+    }
 }

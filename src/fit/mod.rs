@@ -1,107 +1,68 @@
-//! From rows to constants: fitting each model, choosing one, and saying what to measure next.
+//! From rows to constants, to a diagnosis of the rows, and to advice on what to measure next.
 //!
-//! For each game and quantity, the rows of each origin become a sample. Its slips are set aside,
-//! every model is fitted to the rest, and one is chosen. Players' readings are then set against
-//! the `save` rows. `docs/method.md` explains each step.
+//! Rows aren't independent. Those of one source share a server, whose unnoted rate or lag moves them
+//! all together. So each source has a factor and noise of its own. `docs/method.md` has the statistics.
+//!
+//! `run` takes each of the `quantities` in turn, and `assessment` takes its rows through the stages:
+//!
+//! | Stage | Makes | Which says |
+//! |---|---|---|
+//! | `observations` | `Observations` | What each row reads, on one scale |
+//! | `outliers` | `Screen` | Which are slips under one `hypothesis` |
+//! | `sources` | `Explanation` | Each source's state, and the hypothesis's score |
+//! | `candidates` | `Candidates` | The same for every curve, with `two_servers` and `wrong_figures` |
+//! | `selection` | [`Decision`] | Whether a rival replaces the standing curve |
+//!
+//! `changes` first cuts the rows at any date where they change. Afterwards, `comparison` scores the
+//! models side by side, and `adoption` sets players' readings against save rows. `policy` holds every
+//! threshold, and `noise` the prior.
 
-mod choice;
+mod adoption;
+mod assessment;
+mod candidates;
+mod changes;
+mod comparison;
+mod design;
+mod diagnosis;
 mod figures;
-mod measured;
+mod hypothesis;
+mod new_row;
+mod noise;
+mod observations;
 mod outcome;
-mod picture;
-mod quantity;
-mod rows;
-mod sample;
-mod scores;
-mod slips;
-mod stale;
-mod standing;
-mod study;
+mod outliers;
+mod plot_data;
+pub(crate) mod policy;
+mod predictions;
+pub(crate) mod provenance;
+mod quantities;
+mod questions;
+mod run;
+mod selection;
+mod sources;
 mod suggest;
-mod yardstick;
+#[cfg(test)]
+mod testing;
+mod two_servers;
+mod wrong_figures;
 
-pub use outcome::{ModelFit, Noise, Outcome, Quantity, QuantityFit, SetAside};
-pub use slips::Slip;
-pub use suggest::{Advice, AdviceInput, Suggestion, suggest};
+pub use diagnosis::{
+    Cause, Change, Diagnosis, Misfit, MisfitKind, SetAside, Slip, SlipCause, SourceFinding,
+};
+pub use new_row::{Remark, remarks_on};
+pub use noise::Status;
+pub use outcome::{ModelFit, Noise, Outcome, QuantityFit, Unfitted, Verdict};
+pub use quantities::Quantity;
+pub use questions::Question;
+pub use run::{diagnose, fit};
+pub use selection::Decision;
+pub use suggest::{Advice, AdviceInput, Prediction, Suggestion, suggest};
 
-pub(crate) use picture::{Mark, Picture};
-pub(crate) use rows::{GENEROUS_STOPWATCH, fall_noise};
-pub(crate) use sample::fingerprint_text;
+pub(crate) use plot_data::{Mark, PlotData, Trace};
+pub(crate) use quantities::fall_variance;
+pub(crate) use questions::POOR_MEAL;
 
-use rayon::prelude::*;
-
-use crate::game::Game;
-use crate::measurement::{Measurements, Origin};
-use crate::model::{Constants, Figure, GameConstants};
-
-/// Fits every model of both quantities, for both games.
-///
-/// ```
-/// use tamefit::{fit::fit, game::Catalogs, measurement::Measurements};
-///
-/// let catalogs = Catalogs::bundled();
-/// let rows = Measurements::parse("torpor.csv", include_str!("../../measurements/torpor.csv"), &catalogs)?;
-/// assert_eq!(fit(&rows).constants.asa.torpor.curve.formula.name, "pool");
-/// # Ok::<(), tamefit::Error>(())
-/// ```
-pub fn fit(measurements: &Measurements) -> Outcome {
-    let mut outcome = Outcome {
-        fits: Vec::new(),
-        figures: Vec::new(),
-        set_aside: Vec::new(),
-        constants: Constants::default(),
-    };
-    let games: Vec<_> = Game::ALL
-        .par_iter()
-        .map(|&game| fit_game(game, measurements))
-        .collect();
-    for (game, (constants, part)) in Game::ALL.into_iter().zip(games) {
-        *outcome.constants.of_mut(game) = constants;
-        outcome.fits.extend(part.fits);
-        outcome.figures.extend(part.figures);
-        outcome.set_aside.extend(part.set_aside);
-    }
-    outcome.constants.figures.clone_from(&outcome.figures);
-    outcome
-}
-
-struct Findings {
-    fits: [QuantityFit; 2],
-    figures: Vec<Figure>,
-    set_aside: Vec<SetAside>,
-}
-
-fn fit_game(game: Game, all: &Measurements) -> (GameConstants, Findings) {
-    let origins = [Origin::Save, Origin::Player];
-    let torpor = quantity::fit(
-        game,
-        Quantity::Torpor,
-        origins.map(|origin| rows::torpor(all, game, origin)),
-        all,
-    );
-    let feeding = origins.map(|origin| rows::effectiveness(all, game, origin));
-    let effectiveness = quantity::fit(game, Quantity::Effectiveness, feeding, all);
-
-    let (hunger, mut set_aside) = figures::steady(game, rows::hunger(all, game), all);
-    let with_hunger = Constants {
-        figures: hunger.clone(),
-        ..Constants::default()
-    };
-    let (food_values, more_set_aside) =
-        figures::steady(game, rows::food_values(all, game, &with_hunger), all);
-    set_aside.extend(more_set_aside);
-
-    let figures = [torpor.figures, effectiveness.figures, hunger, food_values].concat();
-    let constants = GameConstants {
-        torpor: torpor.adopted,
-        effectiveness: effectiveness.adopted,
-    };
-    (
-        constants,
-        Findings {
-            fits: [torpor.summary, effectiveness.summary],
-            figures,
-            set_aside,
-        },
-    )
+/// `value` to so many significant digits, so that platforms agree on what is stored.
+fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }

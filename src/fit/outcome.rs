@@ -1,37 +1,24 @@
 //! The result of a fit, as one value that every output is made from.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Mark, Picture, Slip, measured::significant};
+use super::{Decision, Diagnosis, PlotData, Quantity};
 use crate::game::Game;
-use crate::measurement::{Kind, Origin};
-use crate::model::{Constants, Evidence, Figure, Formula};
-use crate::solver::{Estimate, Sizes};
+use crate::measurement::Origin;
+use crate::model::{Constants, Evidence, Formula};
+use crate::stats::{Estimate, SolveError};
 
 /// Everything that a fit found.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct Outcome {
-    /// One for each game and quantity.
+    /// For each game, the torpor curve's and then the effectiveness curve's.
     pub fits: Vec<QuantityFit>,
-    /// The figures that the rows supply or correct.
-    pub figures: Vec<Figure>,
-    /// Rows that were set aside in fitting hunger and food values.
-    pub set_aside: Vec<SetAside>,
-    /// What the calculator needs of all this.
-    #[serde(skip)]
+    /// What the calculator needs: the adopted curves, and the figures that rows supply or correct.
     pub constants: Constants,
-}
-
-/// The two quantities that have curves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Quantity {
-    /// Torpor drain by level.
-    Torpor,
-    /// Taming effectiveness by what was eaten.
-    Effectiveness,
+    /// How the rows stand with those constants.
+    pub diagnosis: Diagnosis,
 }
 
 /// The models of one quantity in one game.
@@ -43,33 +30,59 @@ pub struct QuantityFit {
     pub quantity: Quantity,
     /// How many rows there are, counting those set aside.
     pub rows: usize,
-    /// How many rows the models are fitted to and compared on.
+    /// How many rows the models' errors are taken on.
     pub rows_compared: usize,
     /// The origin of those rows.
     pub compared_on: Option<Origin>,
     /// The name of the adopted model.
     pub adopted: &'static str,
-    /// Why it was adopted.
-    pub reason: String,
-    /// What it rests on.
+    /// The name of the model that stood before those rows.
+    pub standing: &'static str,
+    /// Why it stays, or doesn't.
+    #[serde(skip)]
+    pub decision: Decision,
+    /// What the adopted model rests on.
     pub evidence: Evidence,
     /// How players' readings stand with the `save` rows, where there are both.
-    pub verdict: Option<String>,
-    /// Whether they contradict them.
-    pub in_conflict: bool,
+    #[serde(skip)]
+    pub verdict: Option<Verdict>,
     /// The slope of 1 + slope·L through the fitted `power` curve, over levels 1 to 120.
     pub linearized_slope: Option<f64>,
     /// Every model.
+    #[serde(skip)]
     pub models: Vec<ModelFit>,
     /// The noise that the timed rows show.
     pub noise: Option<Noise>,
-    /// The rows that look like slips.
-    pub set_aside: Vec<SetAside>,
+    /// The lowest reading that isn't a slip.
     #[serde(skip)]
-    pub(crate) picture: Picture,
+    pub lowest: Option<f64>,
+    #[serde(skip)]
+    pub(crate) plot: PlotData,
     /// The levels that players have read, each with the weight of its readings.
     #[serde(skip)]
     pub(super) precision: Vec<(f64, f64)>,
+}
+
+/// How so many `readings` by players stand with the model that the save rows give.
+#[derive(Debug, Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs, reason = "the fields are as the enum describes them")]
+pub enum Verdict {
+    /// They bear it out.
+    Confirmed {
+        readings: usize,
+        save_curve: &'static str,
+    },
+    /// They overrule it.
+    Conflict {
+        readings: usize,
+        save_curve: &'static str,
+    },
+    /// They do neither yet.
+    Unsettled {
+        readings: usize,
+        save_curve: &'static str,
+    },
 }
 
 /// One model's fit.
@@ -88,10 +101,23 @@ pub struct ModelFit {
     /// Its parameters.
     pub parameters: BTreeMap<&'static str, Estimate>,
     /// Why a figure is missing.
-    pub reason: Option<String>,
+    #[serde(skip)]
+    pub lack: Option<Unfitted>,
 }
 
-/// The likeliest sizes of a stopwatch reading's noise.
+/// Why a model lacks some or all of its figures.
+#[derive(Debug, Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Unfitted {
+    /// There are no rows.
+    NoRows,
+    /// The solver found no answer.
+    Unsolved(SolveError),
+    /// It was fitted, but can't be without some fold.
+    NoneToHoldOut,
+}
+
+/// The typical sizes of a stopwatch reading's noise.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Noise {
     /// The standard deviation of each press.
@@ -100,61 +126,17 @@ pub struct Noise {
     pub lag: f64,
 }
 
-/// A row that was left out of the fit.
-#[derive(Debug, Clone, Serialize)]
-pub struct SetAside {
-    /// Its file.
-    pub file: Arc<str>,
-    /// Its line.
-    pub line: u32,
-    /// Why.
-    pub reason: Slip,
-}
-
 impl Outcome {
-    /// The fit of one quantity in one game.
+    /// The fit of one of the two curves in one game.
+    ///
+    /// # Panics
+    /// If the quantity has no curve.
     pub fn of(&self, game: Game, quantity: Quantity) -> &QuantityFit {
-        self.fits
+        let found = self
+            .fits
             .iter()
-            .find(|fit| fit.game == game && fit.quantity == quantity)
-            .expect("every pair is fitted")
-    }
-
-    /// Every row that was set aside.
-    pub fn slips(&self) -> impl Iterator<Item = &SetAside> {
-        self.fits
-            .iter()
-            .flat_map(|fit| &fit.set_aside)
-            .chain(&self.set_aside)
-    }
-}
-
-impl Quantity {
-    /// The kind of row that measures it.
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Torpor => Kind::Torpor,
-            Self::Effectiveness => Kind::Feeding,
-        }
-    }
-
-    /// The abscissas that a plot of these readings covers.
-    pub(super) fn span(self, marks: &[Mark]) -> (f64, f64) {
-        let places = marks.iter().map(|mark| mark.x);
-        let (low, high) = (places.clone().reduce(f64::min), places.reduce(f64::max));
-        match self {
-            Self::Torpor => (1.0, 1.06 * high.unwrap_or(0.0).max(150.0)),
-            Self::Effectiveness => (low.unwrap_or(0.002) / 2.0, high.unwrap_or(0.5) * 2.0),
-        }
-    }
-}
-
-impl fmt::Display for Quantity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Torpor => "torpor",
-            Self::Effectiveness => "effectiveness",
-        })
+            .find(|fit| fit.game == game && fit.quantity == quantity);
+        found.expect("both curves are fitted for both games")
     }
 }
 
@@ -166,25 +148,15 @@ impl QuantityFit {
 }
 
 impl ModelFit {
-    pub(super) fn unfitted<X>(formula: &Formula<X>, reason: String) -> Self {
-        let (name, formula, reason) = (formula.name, formula.expression.to_string(), Some(reason));
+    pub(super) fn unfitted<X>(formula: &Formula<X>, why: Unfitted) -> Self {
         Self {
-            name,
-            formula,
+            name: formula.name,
+            formula: formula.expression.to_string(),
             rmse: None,
             cv_rmse: None,
             score: None,
             parameters: BTreeMap::new(),
-            reason,
-        }
-    }
-}
-
-impl Noise {
-    pub(super) fn of([reaction_seconds, lag]: Sizes) -> Self {
-        Self {
-            reaction_seconds: significant(reaction_seconds, 3),
-            lag: significant(lag, 3),
+            lack: Some(why),
         }
     }
 }

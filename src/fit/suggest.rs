@@ -1,29 +1,32 @@
 //! What to measure next: the few torpor readings that would teach the most.
 //!
-//! While timed readings haven't chosen among the curves, a low and a high level of one species come
-//! first. Then each reading is the one that most shrinks the `power` curve's error over the levels
-//! that players meet.
+//! While timed readings haven't chosen among the curves, the first six are of one species: two each
+//! at a low, a high and a middle level. That shows a shape which no server rate or single slip could.
+//! Each further reading is the one that most shrinks the curve's error.
 
-use nalgebra::{Matrix2, Vector2};
 use serde::Serialize;
 
-use super::measured::Candidate;
-use super::study::{CLEAR_LEAD, PARAMETER_COST};
-use super::{Outcome, Quantity, QuantityFit, fall_noise};
+use super::candidates::KnownCurves;
+use super::design::Design;
+use super::noise::REACTION_SECONDS;
+use super::quantities::{Torpor, fall_variance};
+use super::{Noise, Outcome, Quantity, Question};
 use crate::calculator::Calculator;
 use crate::error::{Error, Result};
 use crate::game::{Catalog, Creature, Game, Level, Multiplier, Rules};
 use crate::measurement::{Fall, Origin};
-use crate::model::{Curve, Evidence, Predictor, Size};
-use crate::solver::Sizes;
+use crate::model::{Curve, Size};
 
 const LONGEST_SECONDS: f64 = 300.0;
 /// The share of its torpor that a creature may lose during a reading.
 const USABLE_TORPOR: f64 = 0.8;
 /// Reaction time and lag to plan for until timed rows show the player's own.
-const TYPICAL_NOISE: Sizes = [0.3, 0.002];
-/// How far the exponent and the log of the coefficient may lie from the published ones, before any reading.
-const PRIOR_DEVIATIONS: [f64; 2] = [0.1, 0.5];
+const TYPICAL_NOISE: Noise = Noise {
+    reaction_seconds: REACTION_SECONDS,
+    lag: 0.002,
+};
+/// The levels that choose among the curves, each as a share of the way from the lowest to the highest.
+const DECIDING_LEVELS: [f64; 6] = [0.0, 1.0, 0.0, 1.0, 0.25, 0.25];
 /// Wild levels come in this many equal steps, up to the highest on a server.
 const LEVELS: usize = 30;
 
@@ -45,14 +48,16 @@ pub struct AdviceInput<'a> {
 pub struct Advice {
     /// The game.
     pub game: Game,
-    /// What they are for.
-    pub purpose: String,
+    /// The open question that they would settle, if there is one.
+    #[serde(skip)]
+    pub purpose: Option<Question>,
     /// The curve's likely relative error now, by timed readings alone.
     pub error_now: f64,
     /// The readings.
     pub suggestions: Vec<Suggestion>,
-    /// Other measurements that would help.
-    pub also: Vec<String>,
+    /// The other open questions.
+    #[serde(skip)]
+    pub also: Vec<Question>,
 }
 
 /// One reading to take.
@@ -110,7 +115,7 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
     let noise = fit
         .noise
         .filter(|_| fit.precision.len() >= 5)
-        .map_or(TYPICAL_NOISE, |noise| [noise.reaction_seconds, noise.lag]);
+        .unwrap_or(TYPICAL_NOISE);
     let options = |creature| {
         levels
             .iter()
@@ -129,21 +134,42 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
             )
         })?;
 
-    let undecided = matches!(fit.evidence, Evidence::None | Evidence::Save);
-    let rivals = rivals(fit, outcome);
+    let mut also = outcome.questions(game);
+    let is_about_curve = |question: &mut Question| {
+        matches!(
+            question,
+            Question::SaveCurveInPlay | Question::PublishedCurve
+        )
+    };
+    let purpose = also.extract_if(.., is_about_curve).next();
+    let known = KnownCurves::in_force::<Torpor>(&outcome.constants, game);
+    let mut rivals: Vec<Curve<Size>> = Vec::new();
+    for curve in if purpose.is_some() {
+        known.all().collect()
+    } else {
+        outcome.constants.of(game).torpor.curves()
+    } {
+        if rivals
+            .iter()
+            .all(|listed| listed.formula.name != curve.formula.name)
+        {
+            rivals.push(curve);
+        }
+    }
+
     let mut design = Design::new(&levels, &fit.precision);
     let error_now = design.error();
     let mut suggestions = Vec::new();
     for number in 0..input.count {
-        let chosen = match number {
-            0 if undecided => &options[0],
-            1 if undecided => &options[options.len() - 1],
-            _ => options
+        let error_with = |option: &Possible| design.with(option.level, option.weight).error();
+        let chosen = match DECIDING_LEVELS.get(number).filter(|_| purpose.is_some()) {
+            Some(share) => &options[(share * (options.len() - 1) as f64) as usize],
+            None => options
                 .iter()
-                .min_by(|a, b| design.with(a).error().total_cmp(&design.with(b).error()))
+                .min_by(|a, b| error_with(a).total_cmp(&error_with(b)))
                 .unwrap_or(&options[0]),
         };
-        design = design.with(chosen);
+        design = design.with(chosen.level, chosen.weight);
         let drain = calculator
             .drain(creature, chosen.level)
             .map_or(0.0, |drain| drain.per_second);
@@ -166,10 +192,10 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
     }
     Ok(Advice {
         game,
-        purpose: purpose(fit),
+        purpose,
         error_now,
         suggestions,
-        also: other_advice(outcome, game),
+        also,
     })
 }
 
@@ -185,7 +211,7 @@ fn option(
     calculator: &Calculator,
     creature: &Creature,
     level: f64,
-    noise: Sizes,
+    noise: Noise,
 ) -> Option<Possible> {
     let drain = calculator
         .drain(creature, level)
@@ -201,12 +227,13 @@ fn option(
         start: drop,
         drop,
     };
+    let variance = fall_variance(&fall, Origin::Player)
+        * (noise.reaction_seconds / REACTION_SECONDS).powi(2)
+        + noise.lag.powi(2);
     Some(Possible {
         level,
         seconds,
-        weight: fall_noise(&fall, Origin::Player, per_second)
-            .variance(noise)
-            .recip(),
+        weight: variance.recip(),
     })
 }
 
@@ -219,6 +246,7 @@ fn easiest<'c>(
 ) -> Option<&'c Creature> {
     let ordinary = |creature: &&Creature| {
         let refitted = outcome
+            .constants
             .figures
             .iter()
             .any(|figure| figure.owner() == creature.name);
@@ -252,125 +280,4 @@ fn easiest<'c>(
         creature.find_food("Berries").is_ok() && !armored && creature.health >= creature.torpor
     };
     precise.min_by(|a, b| easy(b).cmp(&easy(a)).then(a.torpor.total_cmp(&b.torpor)))
-}
-
-/// The adopted curve, and those that timed readings haven't ruled out.
-fn rivals(fit: &QuantityFit, outcome: &Outcome) -> Vec<Curve<Size>> {
-    let mut rivals = vec![outcome.constants.of(fit.game).torpor.curve];
-    if matches!(fit.evidence, Evidence::None | Evidence::Save) {
-        rivals.push(Curve::published());
-        rivals.extend(&outcome.constants.of(fit.game).torpor.rivals);
-        rivals.extend(Game::ALL.map(|game| outcome.constants.of(game).torpor.curve));
-    } else if fit.compared_on == Some(Origin::Player) {
-        let top = fit
-            .models
-            .iter()
-            .filter_map(|model| model.score)
-            .fold(0.0, f64::max);
-        for (model, formula) in fit.models.iter().zip(Size::FORMULAS) {
-            let in_the_running = model
-                .score
-                .is_some_and(|score| score > top - CLEAR_LEAD + PARAMETER_COST / 2.0);
-            let values = formula
-                .parameters
-                .iter()
-                .map(|parameter| model.parameters[parameter.name].value);
-            rivals
-                .extend(in_the_running.then(|| Curve::exact(formula, &values.collect::<Vec<_>>())));
-        }
-    }
-    let mut names = Vec::new();
-    rivals.retain(|curve| {
-        !names.contains(&curve.formula.name) && {
-            names.push(curve.formula.name);
-            true
-        }
-    });
-    rivals
-}
-
-fn purpose(fit: &QuantityFit) -> String {
-    let game = fit.game;
-    match fit.evidence {
-        Evidence::Save => format!(
-            "{game}'s torpor curve comes from save files of tamed creatures. Time one wild species at a low and a high \
-             level, and the next fit will confirm it or overturn it."
-        ),
-        Evidence::None => format!(
-            "Nothing tests {game}'s torpor curve yet. Time one wild species at low and high levels; with three \
-             readings or more, the next fit will keep the published curve or replace it."
-        ),
-        _ => format!(
-            "Timed readings have chosen {game}'s torpor curve. These would sharpen it the most."
-        ),
-    }
-}
-
-fn other_advice(outcome: &Outcome, game: Game) -> Vec<String> {
-    let feeding = &outcome.of(game, Quantity::Effectiveness).picture.marks;
-    let poor_meal = feeding.iter().all(|mark| mark.y > 80.0).then_some(
-        "Tame something on raw meat or berries, and log its effectiveness: no reading is below 80%, which is where the \
-         effectiveness models part.",
-    );
-    let kibble = !outcome
-        .figures
-        .iter()
-        .any(|figure| figure.game == game && figure.food.is_some());
-    let kibble = kibble.then_some(
-        "Time three kibble tames without starving, and log their seconds: sources disagree on kibble's food value.",
-    );
-    [poor_meal, kibble]
-        .into_iter()
-        .flatten()
-        .map(str::to_owned)
-        .collect()
-}
-
-/// What a set of readings tells about the `power` curve's two parameters.
-#[derive(Clone, Copy)]
-struct Design {
-    information: Matrix2<f64>,
-    /// The mean, over the levels that matter, of the product of the curve's slopes.
-    interest: Matrix2<f64>,
-}
-
-impl Design {
-    fn new(levels: &[f64], readings: &[(f64, f64)]) -> Self {
-        let prior = Matrix2::from_diagonal(
-            &Vector2::from(PRIOR_DEVIATIONS).map(|deviation| deviation.powi(-2)),
-        );
-        Self {
-            information: readings.iter().fold(prior, |sum, &(level, weight)| {
-                sum + Self::slopes_squared(level) * weight
-            }),
-            interest: levels
-                .iter()
-                .map(|&level| Self::slopes_squared(level))
-                .sum::<Matrix2<f64>>()
-                / levels.len() as f64,
-        }
-    }
-
-    fn slopes_squared(level: f64) -> Matrix2<f64> {
-        let power = Candidate::free(&Size::FORMULAS[1]);
-        let slopes = power
-            .tangent(&Size::usual(level), &power.start(), 0.0)
-            .slopes
-            .xy();
-        slopes * slopes.transpose()
-    }
-
-    fn with(self, reading: &Possible) -> Self {
-        Self {
-            information: self.information + Self::slopes_squared(reading.level) * reading.weight,
-            ..self
-        }
-    }
-
-    /// The root mean square of the curve's relative standard error.
-    fn error(&self) -> f64 {
-        self.information.try_inverse().map_or(0.0, |covariance| {
-            (covariance * self.interest).trace().max(0.0).sqrt()
-        })
-    }
 }

@@ -1,17 +1,17 @@
-//! The columns that tables may have, and the kinds of table that they add up to.
+//! The columns that tables may have.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
+use serde::Deserialize;
 use serde::de::{IntoDeserializer, value};
-use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, quoted};
 use crate::game::names;
 
 /// How a column's cells are read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Shape {
     Text,
+    YesOrNo,
     /// A number from the first figure to the second.
     Number(f64, f64),
     /// A whole number from the first figure to the second.
@@ -74,9 +74,9 @@ columns! {
         "qty", "quantity", "amount", "items";
     Effectiveness "effectiveness", Shape::Number(0.0, 100.0), "Taming effectiveness, in percent",
         "te", "eff", "taming_effectiveness";
-    Finished "finished", Shape::Text, "Whether the last item ended the tame";
+    Finished "finished", Shape::YesOrNo, "Whether the last item ended the tame";
     Method "method", Shape::Text, "knockout or passive";
-    Elixir "elixir", Shape::Text, "Whether a Sanguine Elixir was used", "sanguine_elixir";
+    Elixir "elixir", Shape::YesOrNo, "Whether a Sanguine Elixir was used", "sanguine_elixir";
     BonusLevels "bonus_levels", Shape::Whole(0.0, 1e6), "The bonus levels shown", "bonus", "bonus_level";
     Narcotics "narcotics", Shape::Whole(0.0, 1e6), "Narcotics used", "narcs";
     Weapon "weapon", Shape::Text, "The weapon";
@@ -102,7 +102,9 @@ columns! {
     Run "run", Shape::Text, "A name that the rows of one knock-out share";
     Origin "origin", Shape::Text, "player, or save for a figure from a save file";
     Date "date", Shape::Text, "The day of the reading", "day";
-    Source "source", Shape::Text, "Where the reading comes from", "url", "link";
+    Source "source", Shape::Text, "The server and who measured on it, or a link", "url", "link";
+    RatesChecked "rates_checked", Shape::YesOrNo, "Whether the rates were read from the server's settings";
+    Exclude "exclude", Shape::YesOrNo, "Whether to leave the row out", "excluded";
     Note "note", Shape::Text, "Anything else", "notes", "comment", "comments";
     Id "id", Shape::Text, "Set by `log`, so that a row can be undone and is never stored twice";
 }
@@ -158,6 +160,16 @@ impl Column {
             .collect()
     }
 
+    /// Whether its cells are yes or no.
+    pub fn is_switch(self) -> bool {
+        self.shape() == Shape::YesOrNo
+    }
+
+    /// Whether its cells are numbers or times.
+    pub(super) fn is_numeric(self) -> bool {
+        !matches!(self.shape(), Shape::Text | Shape::YesOrNo)
+    }
+
     /// Whether it holds one of the server's rates.
     pub fn is_server_rate(self) -> bool {
         (Self::TamingSpeed..=Self::DinoResistance).contains(&self)
@@ -181,107 +193,5 @@ impl Column {
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// What a table measures.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// Torpor drain.
-    Torpor,
-    /// Effectiveness, and what else a tame shows.
-    Feeding,
-    /// Food drain.
-    Hunger,
-    /// Hits to knock out.
-    Knockout,
-}
-
-impl Kind {
-    /// All four.
-    pub const ALL: [Self; 4] = [Self::Torpor, Self::Feeding, Self::Hunger, Self::Knockout];
-
-    /// Its name in commands.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Torpor => "torpor",
-            Self::Feeding => "feeding",
-            Self::Hunger => "hunger",
-            Self::Knockout => "knockout",
-        }
-    }
-
-    /// The columns that hold its reading, in each of the ways that it can be given.
-    pub fn readings(self) -> &'static [&'static [Column]] {
-        use Column::*;
-        match self {
-            Self::Torpor => &[&[TorporStart, TorporEnd, Seconds], &[Rate]],
-            Self::Feeding => &[&[Food, Effectiveness]],
-            Self::Hunger => &[&[FoodStart, FoodEnd, Seconds]],
-            Self::Knockout => &[&[Weapon, Hits]],
-        }
-    }
-
-    /// All its columns, in the order that `log` writes them.
-    pub fn columns(self) -> Vec<Column> {
-        use Column::*;
-        let optional: &[Column] = match self {
-            Self::Torpor => &[MaxTorpor, TorporDrain, Run],
-            Self::Feeding => &[
-                Count,
-                Finished,
-                Method,
-                Elixir,
-                BonusLevels,
-                Seconds,
-                Narcotics,
-                TamingSpeed,
-                FoodDrain,
-                TorporDrain,
-                PassiveInterval,
-                HiddenMultiplier,
-                Run,
-            ],
-            Self::Hunger => &[FoodDrain, Run],
-            Self::Knockout => &[
-                WeaponDamage,
-                MeleeDamage,
-                Zone,
-                Interval,
-                TorporDrain,
-                PlayerDamage,
-                DinoResistance,
-            ],
-        };
-        [
-            &[Game, Creature, Level],
-            &*self.readings().concat(),
-            optional,
-            &[Origin, Date, Source, Note, Id],
-        ]
-        .concat()
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for Kind {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL
-            .into_iter()
-            .find(|kind| names::same(kind.name(), text))
-            .ok_or_else(|| {
-                Error::new(
-                    format!("there is no kind {}", quoted(text)),
-                    "Use torpor, feeding, hunger or knockout",
-                )
-            })
     }
 }

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::cells::{self, Cells, about, guard};
-use super::{
-    Column, DecimalMark, Kind, Measurements, column::Shape, date, header::Header, parse,
-    table::MAX_CELL,
-};
+use super::kinds::torpor::check_torpor;
+use super::table::{Cells, DecimalMark, Header, MAX_CELL, about, empty, guard, parse_date};
+use super::{Column, Kind, Measurements};
 use crate::error::{Error, Result};
 use crate::game::{Catalog, Catalogs, Portion, Settings, Weapon};
 
@@ -42,7 +40,7 @@ impl Entry {
         let creature =
             || catalog.find(self.cells.get(&Column::Creature).map_or("", String::as_str));
         match column {
-            _ if typed.is_empty() => Err(cells::empty(column)),
+            _ if typed.is_empty() => Err(empty(column)),
             Column::Creature => catalog.find(typed).map(drop),
             Column::Weapon => Weapon::find(typed).map(drop),
             Column::Food => Portion::parse_meal(typed)?
@@ -58,7 +56,7 @@ impl Entry {
                         .unwrap_or(1.0)
                 };
                 let (creature, level) = (creature()?, number(self, Column::Level));
-                parse::check_torpor(
+                check_torpor(
                     number(&entry, column),
                     creature,
                     level,
@@ -93,6 +91,9 @@ impl Entry {
                 ),
                 "Shorten it",
             ));
+        }
+        if self.cells.contains_key(&Column::Exclude) {
+            return Err(Error::new("a new row can't be excluded", "Leave that out"));
         }
         let rates = settings.rates();
         let stamps = [
@@ -174,9 +175,10 @@ impl Entry {
             header: &header,
             record: &record,
             decimal_mark: &|| DecimalMark::PointByDefault,
+            corrections: &[],
         };
         for (&column, text) in &mut self.cells {
-            if column.shape() != Shape::Text
+            if column.is_numeric()
                 && let Some(number) = cells.number(column)?
             {
                 let needs_sign = column
@@ -188,7 +190,7 @@ impl Entry {
                     number.to_string()
                 };
             } else if column == Column::Date
-                && let [day] = date::parse_date(text).map_err(|e| about(column, e))?[..]
+                && let [day] = parse_date(text).map_err(|e| about(column, e))?[..]
             {
                 // A day's grace, for a phone in another time zone.
                 if day > today().tomorrow().unwrap_or(day) {

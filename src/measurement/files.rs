@@ -8,17 +8,18 @@ use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{Measurements, sheet, table::Table};
 use crate::error::{Error, Result};
-use crate::game::Catalogs;
 
 const MIB: u64 = 1 << 20;
 const MAX_TEXT_MIB: u64 = 256;
-const MAX_SPREADSHEET_MIB: u64 = 64;
 const TEXT_TABLES: [&str; 3] = ["csv", "tsv", "txt"];
 const SPREADSHEETS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn is_spreadsheet(path: &Path) -> bool {
+    has_extension(path, &SPREADSHEETS)
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| {
         extensions
             .iter()
@@ -44,7 +45,7 @@ pub(crate) fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
         })?;
         let path = entry.path();
         if entry.file_type().is_file()
-            && (has_extension(path, &TEXT_TABLES) || has_extension(path, &SPREADSHEETS))
+            && (has_extension(path, &TEXT_TABLES) || is_spreadsheet(path))
         {
             tables.push(entry.into_path());
         }
@@ -52,7 +53,7 @@ pub(crate) fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(tables)
 }
 
-fn too_large(limit_mib: u64) -> Error {
+pub(super) fn too_large(limit_mib: u64) -> Error {
     Error::new(
         format!("it is larger than the limit of {limit_mib} MiB"),
         "Check that it is the right file, or split it",
@@ -64,7 +65,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     read_named_text(&path.display().to_string(), path)
 }
 
-fn read_named_text(name: &str, path: &Path) -> Result<String> {
+pub(super) fn read_named_text(name: &str, path: &Path) -> Result<String> {
     let unreadable = |error| Error::io("read", name, &error);
     let file = fs::File::open(path).map_err(unreadable)?;
     let (size, limit) = (
@@ -115,55 +116,4 @@ pub(crate) fn write_whole(
         .try_for_each(|(file, (path, _))| {
             file.commit().map_err(|error| failed(path.as_ref(), error))
         })
-}
-
-/// The rows of a text table, or of every table in a spreadsheet.
-pub(super) fn read<'a>(
-    name: &str,
-    path: &Path,
-    catalogs: &'a Catalogs,
-) -> Result<Measurements<'a>> {
-    if !has_extension(path, &SPREADSHEETS) {
-        let text = read_named_text(name, path)?;
-        let may_be_prose = has_extension(path, &["txt"]);
-        return if may_be_prose {
-            read_if_table(name, &text, catalogs)
-        } else {
-            Measurements::parse(name, &text, catalogs)
-        };
-    }
-    if fs::metadata(path)
-        .map_err(|error| Error::io("read", name, &error))?
-        .len()
-        > MAX_SPREADSHEET_MIB * MIB
-    {
-        return Err(too_large(MAX_SPREADSHEET_MIB).in_file(name));
-    }
-    let mut sheets = sheet::sheets_as_text(path).map_err(|error| error.in_file(name))?;
-    sheets.retain(|(_, text)| !text.trim().is_empty());
-    if let [(_, text)] = &sheets[..] {
-        return Measurements::parse(name, text, catalogs);
-    }
-    Measurements::join(
-        sheets
-            .iter()
-            .map(|(sheet, text)| read_if_table(&format!("{name}[{sheet}]"), text, catalogs))
-            .collect(),
-    )
-}
-
-/// Reads text that may be only someone's notes.
-fn read_if_table<'a>(name: &str, text: &str, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
-    match Table::find(text).map_err(|error| error.in_file(name))? {
-        Some(table) => table.measurements(name, catalogs),
-        None => {
-            let warnings = vec![format!(
-                "{name} has no header that names its columns, and is passed over"
-            )];
-            Ok(Measurements {
-                warnings,
-                ..Measurements::default()
-            })
-        }
-    }
 }

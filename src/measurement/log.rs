@@ -10,7 +10,8 @@ use std::{fs, io};
 use serde::Serialize;
 
 use super::entry::header_line;
-use super::{Column, DecimalMark, Entry, Kind, files, row::mix_text, table::Table};
+use super::table::{DecimalMark, Table};
+use super::{Column, Entry, Kind, files, hash::mix_text};
 use crate::error::{Error, Result};
 
 const PREFIX: &str = "logged-";
@@ -181,7 +182,7 @@ impl Log {
         let mut logged = Vec::new();
         for path in files::tables_in(&self.folder)?.into_iter().filter(is_ours) {
             let text = files::read_text(&path)?;
-            let Ok(Some(table)) = Table::find(&text) else {
+            let Ok(Some(table)) = Table::find(&text, &[]) else {
                 continue;
             };
             table.each_record(|record| {
@@ -211,6 +212,20 @@ impl Log {
     }
 }
 
+/// The file that a later one of the log's continues, such as `logged-torpor.csv` for
+/// `logged-torpor-2.csv`. They are one source. Any other file is its own.
+pub(super) fn first_of_series(path: &str) -> String {
+    let stem = path
+        .strip_suffix(".csv")
+        .and_then(|stem| stem.rsplit_once('-'));
+    match stem {
+        Some((first, number)) if first.starts_with(PREFIX) && number.parse::<u32>().is_ok() => {
+            format!("{first}.csv")
+        }
+        _ => path.to_owned(),
+    }
+}
+
 fn hashed(token: &str) -> String {
     format!("{:016x}", mix_text(0, token))
 }
@@ -221,7 +236,7 @@ fn is_as_left(bytes: &[u8], header: &str) -> bool {
         return false;
     };
     let decimal_commas = || {
-        Table::find(text)
+        Table::find(text, &[])
             .ok()
             .flatten()
             .is_none_or(|table| table.decimal_mark() == DecimalMark::Comma)

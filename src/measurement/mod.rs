@@ -1,39 +1,38 @@
 //! Measurements: the kinds of row, reading them from tables as people save them, and appending to a log.
 
-mod cells;
 mod column;
-mod date;
+mod corrections;
 mod duplicates;
 mod entry;
 mod files;
-mod header;
+pub(crate) mod hash;
+mod kinds;
 mod log;
-mod number;
-mod parse;
+mod period;
+mod reader;
 mod row;
-mod sheet;
 mod table;
 
-pub use column::{Column, Kind};
+pub use column::Column;
+pub use corrections::Corrections;
 pub use entry::Entry;
-pub(crate) use files::{read_text, tables_in, write_whole};
-
+pub(crate) use files::{is_spreadsheet, read_text, tables_in, write_whole};
+pub use kinds::{Kind, fall::Fall, feeding::Feeding, knockout::Hits};
 pub use log::{Log, Undone};
-use number::DecimalMark;
-pub(crate) use row::mix;
-pub use row::{Details, Fall, Feeding, Hits, Origin, Row, Rows};
+pub use period::Period;
+pub use reader::{BUNDLED, Reader, TableName};
+pub use row::{Details, Origin, Row, Rows, Source};
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use rayon::prelude::*;
+use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::game::Catalogs;
+use duplicates::drop_repeats;
 
 /// The most bad rows that one run reports.
 const MAX_PROBLEMS: usize = 1000;
-/// The most files that one run reads.
-const MAX_FILES: usize = 10_000;
 
 /// Every row of a set of tables, by kind.
 #[derive(Debug, Default)]
@@ -48,29 +47,23 @@ pub struct Measurements<'a> {
     pub hunger: Rows<'a, Fall>,
     /// Counts of hits.
     pub knockout: Rows<'a, Hits>,
+    /// The rows that `exclude` leaves out.
+    pub excluded: Vec<Place>,
     /// What was passed over, and why.
     pub warnings: Vec<String>,
 }
 
-impl<'a> Measurements<'a> {
-    /// Reads files, each given with the name to show for it. The error lists every bad row.
-    pub fn read(files: &[(String, PathBuf)], catalogs: &'a Catalogs) -> Result<Self> {
-        if files.len() > MAX_FILES {
-            return Err(Error::new(
-                format!("there are over {MAX_FILES} tables"),
-                "Join them into fewer files",
-            ));
-        }
-        let parts = files
-            .par_iter()
-            .map(|(name, path)| files::read(name, path, catalogs))
-            .collect();
-        let mut all = Self::join(parts)?;
-        all.drop_duplicates();
-        Ok(all)
-    }
+/// Where a row stands.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Place {
+    /// Its file.
+    pub file: Arc<str>,
+    /// Its line.
+    pub line: u32,
+}
 
-    /// Reads one table from text.
+impl<'a> Measurements<'a> {
+    /// Reads one table from text. [`Reader`] reads files.
     ///
     /// ```
     /// use tamefit::{game::Catalogs, measurement::Measurements};
@@ -82,16 +75,8 @@ impl<'a> Measurements<'a> {
     /// # Ok::<(), tamefit::Error>(())
     /// ```
     pub fn parse(name: &str, text: &str, catalogs: &'a Catalogs) -> Result<Self> {
-        let table = table::Table::new(text).map_err(|error| error.in_file(name))?;
-        table.map_or_else(
-            || Ok(Self::default()),
-            |table| table.measurements(name, catalogs),
-        )
-    }
-
-    /// How many rows there are of all kinds.
-    pub fn rows(&self) -> usize {
-        self.torpor.len() + self.feeding.len() + self.hunger.len() + self.knockout.len()
+        let rows = Reader::new(catalogs).text(&TableName::new(name, name), text)?;
+        Ok(rows.without_repeats(usize::MAX))
     }
 
     /// The name of the table that a row came from.
@@ -99,20 +84,21 @@ impl<'a> Measurements<'a> {
         &self.files[usize::from(row.file)]
     }
 
+    /// Where a row stands.
+    pub fn place_of<T>(&self, row: &Row<T>) -> Place {
+        Place {
+            file: self.file_of(row).clone(),
+            line: row.line,
+        }
+    }
+
     /// All the parts as one, or all their problems.
-    pub(crate) fn join(parts: Vec<Result<Self>>) -> Result<Self> {
-        let (mut all, mut problems) = (Self::default(), Vec::new());
+    fn join(parts: Vec<Result<Self>>) -> Result<Self> {
+        let mut all = Self::default();
+        let mut problems = Vec::new();
         for part in parts {
             match part {
-                Ok(part) => {
-                    let first_file = all.files.len() as u16;
-                    all.torpor.append(part.torpor, first_file);
-                    all.feeding.append(part.feeding, first_file);
-                    all.hunger.append(part.hunger, first_file);
-                    all.knockout.append(part.knockout, first_file);
-                    all.files.extend(part.files);
-                    all.warnings.extend(part.warnings);
-                }
+                Ok(part) => all.append(part),
                 Err(error) => problems.extend(error.problems),
             }
         }
@@ -126,5 +112,64 @@ impl<'a> Measurements<'a> {
         } else {
             Err(Error { problems })
         }
+    }
+
+    fn append(&mut self, other: Self) {
+        let Self {
+            files,
+            torpor,
+            feeding,
+            hunger,
+            knockout,
+            excluded,
+            warnings,
+        } = other;
+        let earlier_files = self.files.len() as u16;
+        self.torpor.append(torpor, earlier_files);
+        self.feeding.append(feeding, earlier_files);
+        self.hunger.append(hunger, earlier_files);
+        self.knockout.append(knockout, earlier_files);
+        self.files.extend(files);
+        self.excluded.extend(excluded);
+        self.warnings.extend(warnings);
+    }
+
+    /// Counts each reading once, with a warning where both rows are in the first `own_files` files.
+    fn without_repeats(mut self, own_files: usize) -> Self {
+        let Self {
+            files,
+            torpor,
+            feeding,
+            hunger,
+            knockout,
+            excluded: _,
+            warnings,
+        } = &mut self;
+        let of_each_kind = [
+            drop_repeats(torpor),
+            drop_repeats(feeding),
+            drop_repeats(hunger),
+            drop_repeats(knockout),
+        ];
+        for repeats in of_each_kind.into_iter().flatten() {
+            let [file, original] = [repeats.file, repeats.original_file].map(usize::from);
+            if file.max(original) >= own_files {
+                continue;
+            }
+            let rows = match repeats.rows {
+                1 => "this row is".to_owned(),
+                rows => format!("{rows} rows from here on are"),
+            };
+            let elsewhere = if file == original {
+                "this file"
+            } else {
+                &files[original]
+            };
+            warnings.push(format!(
+                "{}:{}: {rows} also in {elsewhere}. A repeated row counts once, unless its date, run, source or id differs",
+                files[file], repeats.first_line
+            ));
+        }
+        self
     }
 }

@@ -1,11 +1,9 @@
 //! `constants.toml`: what a fit hands to the calculator.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::{Curve, Figure, FigureKind, Intake, Predictor, Size};
+use super::{Curve, Figure, FigureKind, Inputs, Intake, Predictor, Size, UnnotedRate};
 use crate::error::{Error, Result};
 use crate::game::Game;
 
@@ -24,6 +22,11 @@ pub struct Constants {
     /// Figures that stand in for the game data's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<Figure>,
+    /// Server rates that the rows point to and don't state.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unnoted_rates: Vec<UnnotedRate>,
+    /// What they were fitted to.
+    pub inputs: Inputs,
 }
 
 /// The adopted curves of one game.
@@ -46,7 +49,8 @@ pub struct Adopted<X: 'static> {
     /// The rows behind it.
     #[serde(flatten)]
     pub support: Support,
-    /// Curves that the rows haven't ruled out. The calculator's ranges span them all.
+    /// Curves that the rows haven't ruled out. The calculator's ranges span them all. Where players'
+    /// readings overrule the save rows, the last is the save rows' curve.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<Curve<X>>,
 }
@@ -93,18 +97,6 @@ pub enum Evidence {
     Conflict,
 }
 
-impl fmt::Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::None => "too few rows to test it",
-            Self::Save => "save files, not yet confirmed in play",
-            Self::Player => "players' readings",
-            Self::Confirmed => "save files, confirmed by players' readings",
-            Self::Conflict => "players' readings, against the save files",
-        })
-    }
-}
-
 impl Constants {
     /// The repository's `constants.toml`, as compiled in.
     pub fn bundled() -> Self {
@@ -141,10 +133,23 @@ impl Constants {
         owner: &str,
         game_data: Option<f64>,
     ) -> Option<&Figure> {
-        let wanted = (game, kind, game_data);
-        self.figures.iter().find(|figure| {
-            (figure.game, figure.figure, figure.replaces) == wanted && figure.owner() == owner
-        })
+        let stands_in =
+            |figure: &&Figure| figure.is(game, kind, owner) && figure.replaces == game_data;
+        self.figures.iter().find(stands_in)
+    }
+
+    /// Whether a creature or food has a fitted figure of this kind.
+    pub fn has_figure(&self, game: Game, kind: FigureKind, owner: &str) -> bool {
+        self.figures
+            .iter()
+            .any(|figure| figure.is(game, kind, owner))
+    }
+
+    /// Adds a fitted figure, in place of any earlier one of its kind and owner.
+    pub fn set_figure(&mut self, figure: Figure) {
+        self.figures
+            .retain(|earlier| !earlier.is(figure.game, figure.figure, figure.owner()));
+        self.figures.push(figure);
     }
 
     /// Reads the text of a `constants.toml`.
@@ -224,6 +229,19 @@ impl<X: Predictor> Default for Adopted<X> {
 }
 
 impl<X: Predictor> Adopted<X> {
+    /// Its curve, then its rivals.
+    pub fn curves(&self) -> Vec<Curve<X>> {
+        [&[self.curve], &self.rivals[..]].concat()
+    }
+
+    /// The save rows' curve, while players' readings overrule it.
+    pub fn overruled(&self) -> Option<Curve<X>> {
+        self.rivals
+            .last()
+            .copied()
+            .filter(|_| self.support.evidence == Evidence::Conflict)
+    }
+
     /// The span of its own and its rivals' 95% intervals at `x`; `None` where no rows say how far off it may be.
     pub fn range(&self, x: &X) -> Option<(f64, f64)> {
         let tested = !self.rivals.is_empty() || !self.curve.is_published();

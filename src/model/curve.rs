@@ -50,6 +50,8 @@ pub struct Parameter {
     pub start: f64,
     /// Whether it must stay above 0.
     pub positive: bool,
+    /// Whether a server's rate has the same effect as a change from its start.
+    pub mimics_a_rate: bool,
 }
 
 impl Parameter {
@@ -59,6 +61,7 @@ impl Parameter {
             name,
             start,
             positive: false,
+            mimics_a_rate: false,
         }
     }
 
@@ -68,6 +71,15 @@ impl Parameter {
             name,
             start,
             positive: true,
+            mimics_a_rate: false,
+        }
+    }
+
+    /// The same, where a server's rate has the effect of changing it.
+    pub const fn mimicking_a_rate(self) -> Self {
+        Self {
+            mimics_a_rate: true,
+            ..self
         }
     }
 }
@@ -98,6 +110,12 @@ impl<X> Copy for Curve<X> {}
 impl<X> Clone for Curve<X> {
     fn clone(&self) -> Self {
         *self
+    }
+}
+
+impl<X> PartialEq for Curve<X> {
+    fn eq(&self, other: &Self) -> bool {
+        self.formula.name == other.formula.name && self.values == other.values
     }
 }
 

@@ -4,16 +4,13 @@ use std::{array, ops};
 
 use super::MAX_PARAMETERS;
 
-/// One slope for each parameter, and one for a creature's figure.
-const SLOPES: usize = MAX_PARAMETERS + 1;
-
 /// A value, with its derivative by each variable that it was computed from.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dual {
     /// The value.
     pub value: f64,
     /// The derivatives, by the slot of each variable.
-    pub slopes: [f64; SLOPES],
+    pub slopes: [f64; MAX_PARAMETERS],
 }
 
 impl Dual {
@@ -68,7 +65,7 @@ impl From<f64> for Dual {
     fn from(value: f64) -> Self {
         Self {
             value,
-            slopes: [0.0; SLOPES],
+            slopes: [0.0; MAX_PARAMETERS],
         }
     }
 }

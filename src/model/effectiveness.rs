@@ -82,7 +82,7 @@ impl Predictor for Intake {
     ];
 }
 
-const SCALE: Parameter = Parameter::positive("scale", 1.0);
+const SCALE: Parameter = Parameter::positive("scale", 1.0).mimicking_a_rate();
 
 fn hyperbolic(intake: &Intake, scale: Dual) -> Dual {
     1.0 / (1.0 + scale * intake.x())

@@ -45,6 +45,10 @@ pub enum FigureKind {
 }
 
 impl Figure {
+    pub(super) fn is(&self, game: Game, kind: FigureKind, owner: &str) -> bool {
+        self.game == game && self.figure == kind && self.owner() == owner
+    }
+
     /// The name of the creature or food that it belongs to.
     pub fn owner(&self) -> &str {
         self.creature

@@ -7,6 +7,8 @@ mod curve;
 mod dual;
 mod effectiveness;
 mod figure;
+mod inputs;
+mod server_rate;
 mod torpor;
 
 pub use constants::{Adopted, Constants, Evidence, GameConstants, Support};
@@ -14,4 +16,6 @@ pub use curve::{Curve, Expression, Formula, MAX_PARAMETERS, Parameter, Predictor
 pub use dual::Dual;
 pub use effectiveness::{Intake, Serving};
 pub use figure::{Figure, FigureKind};
+pub use inputs::Inputs;
+pub use server_rate::{ServerRate, UnnotedRate};
 pub use torpor::Size;

@@ -71,7 +71,7 @@ impl Predictor for Size {
         Formula {
             name: "affine",
             parameters: &[
-                Parameter::any("intercept", 1.0),
+                Parameter::any("intercept", 1.0).mimicking_a_rate(),
                 Parameter::any("slope", 0.02),
             ],
             expression: Whole("intercept + slope * level"),

@@ -1,30 +1,33 @@
-//! A check in words, and the answer to a row just logged.
+//! A check in words.
 
+use super::diagnosis::{findings_document, sources_document};
 use super::document::{Document, Table};
-use super::format::{capitalised, counted, duration, figures, number, or_none, percent};
-use super::plot::Plot;
-use crate::check::{Check, Comparison, Group, Measure, Summary};
-use crate::fit::{Quantity, Slip};
+use super::format::{counted, duration, figures, number, or_none, percent};
+use crate::check::{Check, Comparison, Group, Measure, NoPrediction, Summary};
+use crate::fit::{Diagnosis, Quantity};
 use crate::game::names;
 use crate::measurement::Origin;
-use crate::model::{Constants, FigureKind};
 
 /// For each quantity, the creatures furthest off are shown, up to this many.
 const MOST_CREATURES: usize = 8;
 /// Fitted rows are named by their lines when there are no more comparisons than this.
 const MOST_NAMED: usize = 2000;
 
-/// Bias and RMSE for the current and the published constants, the worst rows, and what explains them.
-pub fn check_document(check: &Check) -> Document {
+/// What is wrong with the rows or the constants, then the errors, then each source.
+pub fn check_document(check: &Check, diagnosis: &Diagnosis) -> Document {
+    let mut document = findings_document(diagnosis);
+    document.append(errors_document(check));
+    document.append(sources_document(diagnosis));
+    document
+}
+
+/// Bias and RMSE for the current and the published constants, and the worst rows.
+pub(super) fn errors_document(check: &Check) -> Document {
     let mut document = Document::default();
     if check.summary.is_empty() {
         document.paragraph("There are no rows to check. Add some with `tamefit log`.");
         return document;
     }
-    check
-        .patterns
-        .iter()
-        .for_each(|pattern| document.alert(pattern));
     for rows in check
         .summary
         .chunk_by(|a, b| (a.game, a.quantity) == (b.game, b.quantity))
@@ -122,8 +125,7 @@ fn fitted_notes(check: &Check) -> Vec<String> {
         .map(|row| row.rows)
         .sum();
     let named: Vec<Comparison> = check
-        .rows
-        .iter()
+        .rows()
         .take(if comparisons <= MOST_NAMED {
             MOST_NAMED
         } else {
@@ -133,7 +135,7 @@ fn fitted_notes(check: &Check) -> Vec<String> {
     let note = |fitted: &crate::check::FittedOn| {
         let (measure, unit) = match fitted.quantity {
             Quantity::Torpor => (Measure::Drain, "times the level-1 drain"),
-            Quantity::Effectiveness => (Measure::Effectiveness, "points"),
+            _ => (Measure::Effectiveness, "points"),
         };
         let rows: Vec<_> = named
             .iter()
@@ -161,14 +163,23 @@ fn fitted_notes(check: &Check) -> Vec<String> {
                 .unwrap_or_default(),
         )
     };
-    let none = check
-        .fitted
-        .is_empty()
-        .then(|| "No curve was fitted on these rows, so every error is a held-out one.".to_owned());
-    check.fitted.iter().map(note).chain(none).collect()
+    let mut notes: Vec<String> = check.fitted.iter().map(note).collect();
+    let wholes = check.summary.iter().filter(|row| row.group == Group::All);
+    let all_fitted: usize = wholes.map(|row| row.fitted_rows).sum();
+    let behind_figures = all_fitted - check.fitted.iter().map(|fitted| fitted.rows).sum::<usize>();
+    if behind_figures > 0 {
+        notes.push(format!(
+            "Figures of creatures or foods were fitted on {} here, which flatters them.",
+            counted(behind_figures, "row")
+        ));
+    } else if all_fitted == 0 {
+        notes
+            .push("Nothing was fitted on these rows, so every error is a held-out one.".to_owned());
+    }
+    notes
 }
 
-fn show(row: &Comparison, value: f64) -> String {
+pub(super) fn show(row: &Comparison, value: f64) -> String {
     match row.quantity {
         Measure::Drain | Measure::Hunger => format!("{}/s", figures(value, 5)),
         Measure::Time => duration(value),
@@ -181,80 +192,14 @@ fn show(row: &Comparison, value: f64) -> String {
 }
 
 /// The reading, the prediction and the error.
-fn figures_of(row: &Comparison) -> [String; 3] {
+pub(super) fn figures_of(row: &Comparison) -> [String; 3] {
     let error = or_none(row.error(), |error| percent(100.0 * error, true));
     [
         show(row, row.observed),
-        or_none(row.predicted, |predicted| show(row, predicted)),
+        match row.lack() {
+            Some(NoPrediction::NeverDrops) => "never".to_owned(),
+            _ => or_none(row.predicted, |predicted| show(row, predicted)),
+        },
         error,
     ]
-}
-
-/// A row that was just logged, beside its predictions. `check` is the check of that row alone.
-pub fn logged_document(check: &Check, constants: &Constants) -> Document {
-    /// A reading this far beyond its noise from both sets of constants looks like a slip.
-    const FAR: f64 = 0.07;
-    let (mut document, mut notes) = (Document::default(), Vec::new());
-    let mut table = Table::new(&["", ">Reading", ">Predicted", ">Error", ">Published"]);
-    for row in check.rows.iter() {
-        let published = or_none(row.published, |published| show(&row, published));
-        let [observed, predicted, error] = figures_of(&row);
-        let published = if row.published.is_none() || published == predicted {
-            String::new()
-        } else {
-            published
-        };
-        table.row([
-            capitalised(&row.quantity.to_string()),
-            observed,
-            predicted,
-            error,
-            published,
-        ]);
-        notes.extend(
-            row.reason
-                .map(|reason| format!("There is no prediction of {}: {reason}.", row.quantity)),
-        );
-
-        let (figure, scale): (_, fn(f64) -> f64) = match row.quantity {
-            Measure::Drain => (FigureKind::TorporRate, |rate| rate),
-            Measure::Hunger => (FigureKind::FoodRate, |rate| rate),
-            Measure::Time => (FigureKind::FoodValue, |seconds| 3.0 * seconds),
-            Measure::Effectiveness => (FigureKind::Ineffectiveness, |percent| {
-                2.0 * (100.0 - percent)
-            }),
-            _ => continue,
-        };
-        let is_far = |predicted: f64| {
-            let allowance = row.allowance.min(0.25 * row.observed);
-            (predicted - row.observed).abs() > allowance + FAR * scale(predicted)
-        };
-        if let Some(expected) = row
-            .predicted
-            .filter(|&predicted| is_far(predicted) && row.published.is_none_or(is_far))
-        {
-            let slip = Slip {
-                figure,
-                observed: row.observed,
-                expected,
-            };
-            notes.push(format!(
-                "This looks like a slip: {slip} If it is one, undo it."
-            ));
-        }
-    }
-    document.table(table);
-    let speeds = check
-        .patterns
-        .iter()
-        .filter_map(|pattern| Some(format!("{}.", pattern.split_once(':')?.0)));
-    document.notes(notes.into_iter().chain(speeds));
-    let drains = check
-        .rows
-        .iter()
-        .filter(|row| row.quantity == Measure::Drain);
-    drains
-        .filter_map(|row| Plot::of_reading(&row, &constants.of(row.game).torpor.curve))
-        .for_each(|plot| document.plot(plot));
-    document
 }

@@ -2,12 +2,13 @@
 
 use super::document::{Document, Table};
 use super::format::{duration, number, percent};
+use super::words;
 use crate::fit::Advice;
 
 /// The readings to take, with what each rival curve predicts.
 pub fn advice_document(advice: &Advice) -> Document {
     let mut document = Document::default();
-    document.paragraph(&advice.purpose);
+    document.paragraph(purpose(advice));
     let rivals = advice
         .suggestions
         .first()
@@ -53,10 +54,23 @@ pub fn advice_document(advice: &Advice) -> Document {
         percent(100.0 * advice.error_now, false),
     );
     document.notes(
-        [error]
-            .into_iter()
-            .chain(how)
-            .chain(advice.also.iter().cloned()),
+        [error].into_iter().chain(how).chain(
+            advice
+                .also
+                .iter()
+                .map(|&question| words::question(question, advice.game)),
+        ),
     );
     document
+}
+
+/// What the readings are for.
+pub(super) fn purpose(advice: &Advice) -> String {
+    match advice.purpose {
+        Some(question) => words::question(question, advice.game),
+        None => format!(
+            "Timed readings have chosen {}'s torpor curve. These would sharpen it the most.",
+            advice.game
+        ),
+    }
 }

@@ -20,6 +20,8 @@ enum Block {
     Paragraph(String),
     /// Something that must not be missed.
     Alert(String),
+    /// Lines to copy, which are never wrapped.
+    Code(Vec<String>),
     Facts(Vec<(String, String)>),
     Table(Table),
     Notes(Vec<String>),
@@ -140,6 +142,11 @@ impl Document {
         self.blocks.push(Block::Alert(printable(text.as_ref())));
     }
 
+    pub(super) fn code(&mut self, lines: &str) {
+        self.blocks
+            .push(Block::Code(lines.lines().map(printable).collect()));
+    }
+
     pub(crate) fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
         self.blocks.push(Block::Facts(
             facts
@@ -188,6 +195,7 @@ impl Document {
             Block::Heading(text) | Block::Alert(text) => bold(wrapped(text, width, "", "")),
             Block::Paragraph(text) => wrapped(text, width, "", ""),
             Block::Table(table) => table.to_text(width),
+            Block::Code(lines) => textwrap::indent(&lines.join("\n"), "    "),
             Block::Plot(_) => String::new(),
             Block::Notes(notes) => notes
                 .iter()

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::document::{Document, Table};
 use super::format::{counted, duration, figures, number};
 use super::plot::Plot;
-use super::{check_document, fit};
+use super::{accuracy::errors_document, diagnosis::sources_document, fit, fit_json, fit_overview};
 use crate::check::check;
 use crate::fit::{Outcome, Quantity};
 use crate::game::{Catalogs, Portion};
@@ -31,6 +31,7 @@ pub struct ReportFile {
 struct Page<'a> {
     opening: Document,
     curves: [(&'a str, &'a str, Document); 2],
+    sources: Document,
     figures: Document,
     accuracy_plot: &'a str,
     accuracy: Document,
@@ -59,7 +60,7 @@ pub fn report_files(
         "torpor.png",
         "effectiveness.png",
     ];
-    let contents = [page, json(outcome)]
+    let contents = [page, format!("{:#}\n", fit_json(outcome, MOST_ROWS))]
         .into_iter()
         .chain(drawings)
         .map(String::into_bytes)
@@ -69,16 +70,6 @@ pub fn report_files(
         .zip(contents)
         .map(|(name, bytes)| ReportFile { name, bytes })
         .collect()
-}
-
-fn json(outcome: &Outcome) -> String {
-    let mut outcome = outcome.clone();
-    outcome
-        .fits
-        .iter_mut()
-        .for_each(|fit| fit.set_aside.truncate(MOST_ROWS));
-    outcome.set_aside.truncate(MOST_ROWS);
-    serde_json::to_string_pretty(&outcome).expect("an outcome has only text keys") + "\n"
 }
 
 fn page(
@@ -98,7 +89,7 @@ fn page(
     };
     let check = check(measurements, &outcome.constants);
     let page = Page {
-        opening: fit::fit_brief(outcome, catalogs, None),
+        opening: fit_overview(outcome, catalogs, None),
         curves: [
             ("Torpor drain", &drawings[0], both_games(Quantity::Torpor)),
             (
@@ -107,9 +98,10 @@ fn page(
                 both_games(Quantity::Effectiveness),
             ),
         ],
+        sources: sources_document(&outcome.diagnosis),
         figures: fit::figures_document(outcome),
         accuracy_plot: &Plot::of_check(&check).to_svg(),
-        accuracy: check_document(&check),
+        accuracy: errors_document(&check),
         rows: rows_document(measurements),
         outcome,
     };
@@ -170,10 +162,19 @@ fn list<T>(
         "Row", "Creature", "Reading", "Origin", "Date", "Source", "Note",
     ]);
     for row in rows.iter().take(MOST_ROWS) {
-        let ((level, reading), none) = (reading(row), Details::default());
+        let (level, reading) = reading(row);
+        let none = Details::default();
         let Details {
-            date, source, note, ..
+            vague_date, note, ..
         } = row.details.as_deref().unwrap_or(&none);
+        let date = row
+            .day
+            .map_or(vague_date.to_string(), |day| day.to_string());
+        let source = if row.source.is_file {
+            ""
+        } else {
+            &row.source.name
+        };
         let origin = if row.origin == Origin::Save {
             "save"
         } else {
@@ -186,9 +187,9 @@ fn list<T>(
             origin.to_owned(),
         ];
         table.row(
-            cells
-                .into_iter()
-                .chain([date, source, note].map(|text| text.chars().take(LONGEST_TEXT).collect())),
+            cells.into_iter().chain(
+                [&*date, source, note].map(|text| text.chars().take(LONGEST_TEXT).collect()),
+            ),
         );
     }
     document.table(table);

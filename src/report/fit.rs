@@ -1,14 +1,13 @@
-//! A fit in words: the models side by side, which was adopted and why, and what that changes.
+//! A fit in words: the overview, the sources, then the models side by side.
 
+use super::diagnosis::sources_document;
 use super::document::{Document, Table};
-use super::format::{capitalised, counted, duration, estimate, figures, number, or_none};
-use crate::calculator::{Calculator, Tame, TameInput};
-use crate::fit::{Outcome, Quantity, QuantityFit};
-use crate::game::{Catalogs, Game, Level, Portion, names};
+use super::format::{counted, estimate, figures, number, or_none};
+use super::{fit_overview, words};
+use crate::fit::{Outcome, POOR_MEAL, Quantity, QuantityFit};
+use crate::game::{Catalogs, names};
 use crate::measurement::Origin;
 use crate::model::{Constants, Evidence, Support};
-
-const MOST_SLIPS: usize = 50;
 
 /// The whole fit. `before` is the constants that it replaces, if any.
 pub fn fit_document(
@@ -16,61 +15,12 @@ pub fn fit_document(
     catalogs: &Catalogs,
     before: Option<&Constants>,
 ) -> Document {
-    let mut document = conflicts(outcome);
+    let mut document = fit_overview(outcome, catalogs, before);
+    document.append(sources_document(&outcome.diagnosis));
     for fit in &outcome.fits {
         document.append(quantity_document(fit, outcome));
     }
     document.append(figures_document(outcome));
-    document.append(changes_document(outcome, catalogs, before));
-    document
-}
-
-/// What was adopted and what that changes, without the models' tables.
-pub fn fit_brief(outcome: &Outcome, catalogs: &Catalogs, before: Option<&Constants>) -> Document {
-    let mut document = conflicts(outcome);
-    document.heading("Adopted");
-    let mut table = Table::new(&["Curve", "Model", "Rests on", ">Rows"]);
-    for fit in &outcome.fits {
-        let curve = format!("{} {}", fit.game, fit.quantity);
-        table.row([
-            curve,
-            fit.adopted.to_owned(),
-            fit.evidence.to_string(),
-            number(fit.rows as f64, 0),
-        ]);
-    }
-    document.table(table);
-    let verdicts = outcome.fits.iter().filter(|fit| !fit.in_conflict);
-    document.notes(verdicts.filter_map(|fit| {
-        Some(format!(
-            "{} {}: {}",
-            fit.game,
-            fit.quantity,
-            fit.verdict.as_ref()?
-        ))
-    }));
-    let slips = Some(outcome.slips().count()).filter(|&slips| slips > 0);
-    document.notes(slips.map(|slips| {
-        format!(
-            "Set aside as likely slips: {}. They are named below.",
-            counted(slips, "row")
-        )
-    }));
-    document.append(changes_document(outcome, catalogs, before));
-    document
-}
-
-/// What leads every account of a fit.
-fn conflicts(outcome: &Outcome) -> Document {
-    let mut document = Document::default();
-    for fit in outcome.fits.iter().filter(|fit| fit.in_conflict) {
-        document.alert(format!(
-            "{} {}. {}",
-            fit.game,
-            fit.quantity,
-            fit.verdict.as_deref().unwrap_or_default()
-        ));
-    }
     document
 }
 
@@ -96,7 +46,7 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
             .parameters
             .iter()
             .map(|(name, e)| format!("{name} {}", estimate(e.value, e.low, e.high)));
-        let unfitted = model.reason.clone().filter(|_| model.rmse.is_none());
+        let unfitted = model.lack.map(words::lack).filter(|_| model.rmse.is_none());
         table.marked_row(
             adopted,
             [
@@ -121,7 +71,7 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
         });
     }
     document.table(table);
-    document.paragraph(&fit.reason);
+    document.paragraph(words::decision(fit));
 
     let constants = outcome.constants.of(fit.game);
     let unit = if fit.quantity == Quantity::Torpor {
@@ -138,7 +88,7 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
                 "player row"
             },
         );
-        format!("Errors are in {unit}, over {rows}.")
+        format!("Errors are in {unit}, over {rows}, corrected for any source's rate or lag.")
     });
     let noise = fit
         .noise
@@ -156,12 +106,11 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
         });
     let limits = match fit.quantity {
         Quantity::Torpor => torpor_limits(&constants.torpor.support),
-        Quantity::Effectiveness => effectiveness_limits(fit).into_iter().collect(),
+        _ => effectiveness_limits(fit).into_iter().collect(),
     };
     document.notes(
         fit.verdict
-            .clone()
-            .filter(|_| !fit.in_conflict)
+            .map(words::verdict)
             .into_iter()
             .chain(compared)
             .chain(noise)
@@ -210,24 +159,18 @@ fn torpor_limits(support: &Support) -> Vec<String> {
 }
 
 fn effectiveness_limits(fit: &QuantityFit) -> Option<String> {
-    let lowest = fit
-        .picture
-        .marks
-        .iter()
-        .filter(|mark| !mark.set_aside)
-        .map(|mark| mark.y)
-        .reduce(f64::min)?;
+    let lowest = fit.lowest?;
     let note = format!(
         "No reading is below {}%, and the models part most on poor meals.",
-        number((lowest * 10.0).floor() / 10.0, 1)
+        number((lowest * 10.0 + 1e-6).floor() / 10.0, 1)
     );
-    (lowest > 80.0).then_some(note)
+    (lowest > POOR_MEAL).then_some(note)
 }
 
-/// Fitted figures, and the rows that were set aside.
+/// The figures that rows supply or correct.
 pub(super) fn figures_document(outcome: &Outcome) -> Document {
     let mut document = Document::default();
-    if !outcome.figures.is_empty() {
+    if !outcome.constants.figures.is_empty() {
         document.heading("Figures from measurements");
         let mut table = Table::new(&[
             "Of",
@@ -236,7 +179,7 @@ pub(super) fn figures_document(outcome: &Outcome) -> Document {
             ">Game data",
             ">Rows",
         ]);
-        for figure in &outcome.figures {
+        for figure in &outcome.constants.figures {
             table.row([
                 format!("{} {}", figure.game, figure.owner()),
                 figure.figure.to_string(),
@@ -248,85 +191,6 @@ pub(super) fn figures_document(outcome: &Outcome) -> Document {
             ]);
         }
         document.table(table);
-    }
-    let slips = outcome.slips().count();
-    if slips > 0 {
-        document.heading(format!("Set aside: {}", counted(slips, "row")));
-        let shown = outcome
-            .slips()
-            .take(MOST_SLIPS)
-            .map(|slip| format!("{}:{}: {}", slip.file, slip.line, slip.reason));
-        document.notes(shown.chain(
-            (slips > MOST_SLIPS).then(|| "`tamefit fit --json` lists the rest.".to_owned()),
-        ));
-    }
-    document
-}
-
-/// A level 150 Rex on raw meat, under the published constants, the last ones and the new ones.
-fn changes_document(
-    outcome: &Outcome,
-    catalogs: &Catalogs,
-    before: Option<&Constants>,
-) -> Document {
-    type Figure = fn(&Tame) -> Option<String>;
-    const FIGURES: [(&str, Figure); 4] = [
-        ("drains per second", |tame| {
-            Some(format!("{:.4}", tame.torpor_drain?))
-        }),
-        ("sleeps for", |tame| tame.wake_seconds.map(duration)),
-        ("narcotics", |tame| {
-            Some(tame.plans.first()?.narcotics?.narcotic().to_string())
-        }),
-        ("effectiveness", |tame| {
-            Some(format!("{:.1}%", tame.plans.first()?.effectiveness))
-        }),
-    ];
-    let rex = |game: Game, constants: &Constants| {
-        let input = TameInput {
-            meal: Portion::parse_meal("Raw Meat").ok()?,
-            ..TameInput::default()
-        };
-        Calculator::new(game, constants)
-            .tame(
-                catalogs.of(game).find("Rex").ok()?,
-                Level::new(150).ok()?,
-                &input,
-            )
-            .ok()
-    };
-    let mut table = Table::new(&["", ">Published", ">Before", ">Now"]);
-    let unchanged = before.is_some_and(|before| before.agrees_with(&outcome.constants));
-    let (before, mut changed) = (before.filter(|_| !unchanged), false);
-    for game in Game::ALL {
-        let tames = [
-            Some(&Constants::published()),
-            before,
-            Some(&outcome.constants),
-        ]
-        .map(|constants| rex(game, constants?));
-        for (label, figure) in FIGURES {
-            let [published, last, now] = tames
-                .each_ref()
-                .map(|tame| tame.as_ref().and_then(figure).unwrap_or_default());
-            if published != now || (before.is_some() && last != now) {
-                table.row([
-                    capitalised(&format!("{game} {label}")),
-                    published,
-                    last,
-                    now,
-                ]);
-                changed = true;
-            }
-        }
-    }
-    let mut document = Document::default();
-    document.heading("What this changes for a level 150 Rex on raw meat");
-    document.table(table);
-    if !changed {
-        document.paragraph("Nothing: the calculator gives the published figures.");
-    } else if unchanged {
-        document.paragraph("The calculator was using these constants already.");
     }
     document
 }

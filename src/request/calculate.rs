@@ -15,12 +15,17 @@ use crate::model::Constants;
 use crate::report;
 use crate::workspace::Workspace;
 
+const OUT_OF_DATE: &str =
+    "The constants are out of date: the measurements or game data have changed. Run `tamefit fit`.";
+
 /// The game data, constants and settings that a question is answered with.
 pub struct Session {
     pub catalog: Catalog,
     pub constants: Constants,
     /// Where the constants are from.
     source: String,
+    /// The workspace, unless the constants were chosen by name.
+    owner: Option<Workspace>,
     pub settings: Settings,
 }
 
@@ -31,6 +36,7 @@ impl Session {
         settings: Settings,
         constants: Option<&Path>,
     ) -> Result<Self> {
+        let owner = constants.is_none().then(|| workspace.clone());
         let (settings, (constants, source)) = (
             settings.or(workspace.remembered()?),
             workspace.constants(constants)?,
@@ -39,6 +45,7 @@ impl Session {
             catalog: workspace.catalog(settings.game.unwrap_or_default())?,
             constants,
             source,
+            owner,
             settings,
         })
     }
@@ -58,8 +65,17 @@ impl Session {
             curves.torpor.curve.formula.name,
             curves.effectiveness.curve.formula.name,
         );
-        answer.json["constants"] =
-            serde_json::json!({"source": source, "torpor": torpor, "effectiveness": effectiveness});
+        let out_of_date = self
+            .owner
+            .as_ref()
+            .is_some_and(|workspace| workspace.has_changed_since(&self.constants));
+        answer.json["constants"] = serde_json::json!({"source": source, "torpor": torpor, "effectiveness": effectiveness, "out_of_date": out_of_date});
+        if out_of_date {
+            answer.document.notes([OUT_OF_DATE]);
+            if let Some(notes) = answer.json["notes"].as_array_mut() {
+                notes.push(OUT_OF_DATE.into());
+            }
+        }
         answer.document.notes([format!(
             "Constants: {source} (torpor: {torpor}; effectiveness: {effectiveness})."
         )]);

@@ -1,16 +1,15 @@
 //! Logging a reading, and asking which to take next.
 
 use clap::Args;
-use serde_json::json;
 
 use super::Answer;
 use crate::check::check;
 use crate::error::Result;
-use crate::fit::{AdviceInput, fit, suggest};
+use crate::fit::{AdviceInput, fit, remarks_on, suggest};
 use crate::game::{Level, Settings};
-use crate::measurement::Entry;
-use crate::report::{Document, advice_document, logged_document};
-use crate::workspace::Workspace;
+use crate::measurement::{Entry, Place};
+use crate::report::{advice_document, advice_json, logged_document, logged_json};
+use crate::workspace::{RowChoice, Workspace};
 
 /// Stores a row, and answers with its predictions. A row sent again with the same `token` is stored once.
 pub fn log(
@@ -19,30 +18,31 @@ pub fn log(
     settings: Settings,
     token: Option<&str>,
 ) -> Result<Answer> {
-    let (catalogs, (constants, _)) = (workspace.catalogs()?, workspace.constants(None)?);
+    let catalogs = workspace.catalogs()?;
+    let (constants, _) = workspace.constants(None)?;
     let entry = entry.stamped(settings.or(workspace.remembered()?), &catalogs)?;
-    let (row, started) = (entry.measurements(&catalogs)?, workspace.is_started());
-    let check = check(&row, &constants);
+    let row = entry.measurements(&catalogs)?;
     let (path, line) = workspace.log().append(&entry, token)?;
 
-    let (file, mut document) = (workspace.name_of(&path), Document::default());
-    document.paragraph(format!("Logged in {file}, line {line}."));
-    document.append(logged_document(&check, &constants));
-    document.notes(
-        (!started)
-            .then_some("This folder had no measurements. `tamefit init` adds the bundled ones."),
+    // The row is stored, so a fault elsewhere in its file costs only the remarks.
+    let place = Place {
+        file: workspace.name_of(&path).into(),
+        line,
+    };
+    let its_file = workspace.rows(
+        &RowChoice {
+            files: vec![path],
+            ..RowChoice::default()
+        },
+        &catalogs,
     );
-    let rows = check.rows.iter().map(|row| {
-        json!({
-            "quantity": row.quantity,
-            "observed": row.observed,
-            "predicted": row.predicted,
-            "reason": row.reason,
-        })
-    });
+    let remarks = its_file
+        .map(|rows| remarks_on(&rows, line, &constants))
+        .unwrap_or_default();
+    let check = check(&row, &constants);
     Ok(Answer {
-        json: json!({"file": file, "line": line, "rows": rows.collect::<Vec<_>>()}),
-        document,
+        json: logged_json(&place, &check, &remarks),
+        document: logged_document(&place, &check, &remarks, &constants),
     })
 }
 
@@ -74,10 +74,10 @@ impl SuggestArgs {
             torpor_drain: settings.rates().torpor_drain,
         };
         let advice = suggest(
-            &fit(&workspace.measurements_or_bundled(&catalogs)?),
+            &fit(&workspace.rows_or_bundled(&catalogs)?),
             catalog,
             &input,
         )?;
-        Ok(Answer::new(&advice, advice_document(&advice)))
+        Ok(Answer::new(&advice_json(&advice), advice_document(&advice)))
     }
 }

@@ -14,7 +14,8 @@ use super::query::{self, Nothing, Pairs};
 use crate::calculator::{Event, ObservedDrain};
 use crate::error::Result;
 use crate::game::{Amount, Creature, Narcotic, Weapon};
-use crate::measurement::{Column, Entry, Kind};
+use crate::measurement::{Column, Entry, Kind, Period};
+use crate::report::{fit_json, fit_overview};
 use crate::request::{self, Answer, DamageArgs, KnockoutArgs, Session, SuggestArgs, TameArgs};
 use crate::workspace::Workspace;
 
@@ -231,9 +232,14 @@ fn undo(workspace: &Workspace, _: &Pairs, row: SavedRow) -> Result<Value> {
 }
 
 fn fit(workspace: &Workspace, _: &Pairs, _: Value) -> Result<Value> {
-    let mut refit = workspace.refit()?;
-    refit.changes.notes(refit.warnings);
-    Ok(shown(Answer::new(&refit.outcome, refit.changes)))
+    let catalogs = workspace.catalogs()?;
+    let refit = workspace.refit(Period::default(), &catalogs)?;
+    let mut document = fit_overview(&refit.outcome, &catalogs, refit.before.as_ref());
+    document.notes(refit.warnings);
+    Ok(shown(Answer {
+        json: fit_json(&refit.outcome, usize::MAX),
+        document,
+    }))
 }
 
 async fn report(State(workspace): State<Workspace>) -> Response {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Catalog, Catalogs, Game, Import, names};
 use crate::measurement::{read_text, write_whole};
 
-const IMPORTED: &str = "imported";
+pub(super) const IMPORTED: &str = "imported";
 const CUSTOM: &str = "custom.toml";
 
 impl Workspace {
@@ -45,16 +45,31 @@ impl Workspace {
         })
     }
 
-    /// The compiled-in creatures and the imported ones, but for the import from `left_out`.
-    fn imported_catalog(&self, game: Game, left_out: Option<&str>) -> Result<Catalog> {
+    /// The files that hold its own game data, from its root and in order.
+    pub(super) fn game_data_files(&self) -> Vec<String> {
+        let imported = self
+            .imported_files()
+            .into_iter()
+            .map(|file| format!("{IMPORTED}/{file}"));
+        let custom = self.root.join(CUSTOM).exists().then(|| CUSTOM.to_owned());
+        imported.chain(custom).collect()
+    }
+
+    fn imported_files(&self) -> Vec<String> {
         let entries = fs::read_dir(self.root.join(IMPORTED))
             .into_iter()
             .flatten()
             .flatten();
-        let files = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let mut files: Vec<String> = files
-            .filter(|file| file.starts_with(game.key()) && file.ends_with(".json"))
-            .collect();
+        let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let mut files: Vec<String> = names.filter(|name| name.ends_with(".json")).collect();
+        files.sort();
+        files
+    }
+
+    /// The compiled-in creatures and the imported ones, but for the import from `left_out`.
+    fn imported_catalog(&self, game: Game, left_out: Option<&str>) -> Result<Catalog> {
+        let mut files = self.imported_files();
+        files.retain(|file| file.starts_with(game.key()));
         // Diets come last, so that they reach every creature.
         files.sort_by_key(|file| (file.ends_with("-diets.json"), file.clone()));
         let mut catalog = Catalog::bundled(game);

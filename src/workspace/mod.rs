@@ -1,30 +1,23 @@
 //! A workspace: the folder that holds a player's measurements, constants, reports and own game data.
 
+mod currency;
 mod game_data;
 mod refit;
+mod rows;
 mod settings;
 
 pub use refit::Refit;
+pub use rows::RowChoice;
 pub use settings::read_server_files;
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::game::Catalogs;
-use crate::measurement::{Log, Measurements, read_text, tables_in, write_whole};
+use crate::measurement::{BUNDLED, Log, read_text, write_whole};
 use crate::model::Constants;
 
 const MEASUREMENTS: &str = "measurements";
 const CONSTANTS: &str = "constants.toml";
-
-/// The real measurements that a new workspace starts with.
-const BUNDLED: [(&str, &str); 2] = [
-    ("torpor.csv", include_str!("../../measurements/torpor.csv")),
-    (
-        "feeding.csv",
-        include_str!("../../measurements/feeding.csv"),
-    ),
-];
 
 /// A folder with `measurements/`, `reports/` and `constants.toml`, any of which may be missing.
 #[derive(Debug, Clone)]
@@ -76,45 +69,6 @@ impl Workspace {
     /// Whether it has a `measurements/` folder.
     pub fn is_started(&self) -> bool {
         self.root.join(MEASUREMENTS).is_dir()
-    }
-
-    /// The rows of `files` or, if there are none, of every table under `measurements/`.
-    pub fn measurements<'a>(
-        &self,
-        files: &[PathBuf],
-        catalogs: &'a Catalogs,
-    ) -> Result<Measurements<'a>> {
-        let named: Vec<(String, PathBuf)> = match files {
-            [] if !self.is_started() => {
-                return Err(Error::new(
-                    "there is no measurements folder here",
-                    "Run `tamefit init`, or name a workspace with -C",
-                ));
-            }
-            [] => tables_in(&self.root.join(MEASUREMENTS))?
-                .into_iter()
-                .map(|path| (self.name_of(&path), path))
-                .collect(),
-            // A relative name is looked for where the user is, then in the workspace.
-            _ => files
-                .iter()
-                .map(|path| (path.display().to_string(), self.locate(path)))
-                .collect(),
-        };
-        Measurements::read(&named, catalogs)
-    }
-
-    /// Its rows or, if it hasn't been started, the bundled ones that the compiled-in constants rest on.
-    pub fn measurements_or_bundled<'a>(&self, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
-        if self.is_started() {
-            return self.measurements(&[], catalogs);
-        }
-        Measurements::join(
-            BUNDLED
-                .iter()
-                .map(|(name, text)| Measurements::parse(name, text, catalogs))
-                .collect(),
-        )
     }
 
     fn locate(&self, path: &Path) -> PathBuf {

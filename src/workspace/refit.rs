@@ -1,61 +1,35 @@
 //! The main job: measurements in; constants and reports out.
 
-use std::path::PathBuf;
-
-use super::{CONSTANTS, Workspace};
+use super::{CONSTANTS, RowChoice, Workspace};
 use crate::error::Result;
 use crate::fit::{Outcome, fit};
 use crate::game::Catalogs;
-use crate::measurement::write_whole;
+use crate::measurement::{Measurements, Period, write_whole};
 use crate::model::Constants;
-use crate::report::{Document, fit_brief, fit_document, report_files};
+use crate::report::report_files;
 
 const REPORTS: &str = "reports";
 
-/// What a fit found.
+/// What a fit found, and what it takes to put that into words.
 #[derive(Debug)]
 pub struct Refit {
     /// Its figures.
     pub outcome: Outcome,
-    /// The same in words, with what it changes.
-    pub document: Document,
-    /// Only the verdicts and the changes.
-    pub changes: Document,
+    /// The constants that it replaced, if it was stored.
+    pub before: Option<Constants>,
     /// What was passed over in reading the rows.
     pub warnings: Vec<String>,
 }
 
-impl Refit {
-    fn new(
-        outcome: Outcome,
-        catalogs: &Catalogs,
-        before: Option<&Constants>,
-        warnings: Vec<String>,
-    ) -> Self {
-        let (document, changes) = (
-            fit_document(&outcome, catalogs, before),
-            fit_brief(&outcome, catalogs, before),
-        );
-        Self {
-            outcome,
-            document,
-            changes,
-            warnings,
-        }
-    }
-}
-
 impl Workspace {
-    /// Fits the workspace's rows, and writes `constants.toml` and `reports/`.
-    pub fn refit(&self) -> Result<Refit> {
-        let catalogs = self.catalogs()?;
-        let measurements = self.measurements(&[], &catalogs)?;
-        let outcome = fit(&measurements);
+    /// Fits its rows of a period beside the bundled ones, and writes `constants.toml` and `reports/`.
+    pub fn refit(&self, period: Period, catalogs: &Catalogs) -> Result<Refit> {
+        let rows = self.rows_to_fit(&RowChoice::during(period), catalogs)?;
+        let outcome = self.fit_rows(&rows, period)?;
         let before = self.constants(None).ok().map(|(constants, _)| constants);
 
-        let reports = report_files(&outcome, &measurements, &catalogs);
+        let reports = report_files(&outcome, &rows, catalogs).into_iter();
         let mut files: Vec<_> = reports
-            .into_iter()
             .map(|file| (self.root.join(REPORTS).join(file.name), file.bytes))
             .collect();
         files.push((
@@ -63,24 +37,30 @@ impl Workspace {
             outcome.constants.to_toml().into_bytes(),
         ));
         write_whole(&files)?;
-        Ok(Refit::new(
+        Ok(Refit {
             outcome,
-            &catalogs,
-            before.as_ref(),
-            measurements.warnings,
-        ))
+            before,
+            warnings: rows.warnings,
+        })
     }
 
-    /// Fits `files`, or the workspace's rows if there are none, and writes nothing.
-    pub fn preview_fit(&self, files: &[PathBuf]) -> Result<Refit> {
-        let catalogs = self.catalogs()?;
-        let measurements = self.measurements(files, &catalogs)?;
-        Ok(Refit::new(
-            fit(&measurements),
-            &catalogs,
-            None,
-            measurements.warnings,
-        ))
+    /// Fits the chosen rows, and writes nothing.
+    pub fn preview_fit(&self, choice: &RowChoice, catalogs: &Catalogs) -> Result<Refit> {
+        let rows = self.rows_to_fit(choice, catalogs)?;
+        Ok(Refit {
+            outcome: self.fit_rows(&rows, choice.period)?,
+            before: None,
+            warnings: rows.warnings,
+        })
+    }
+
+    fn fit_rows(&self, rows: &Measurements, period: Period) -> Result<Outcome> {
+        let mut outcome = fit(rows);
+        let inputs = &mut outcome.constants.inputs;
+        inputs.game_data = self.game_data_digest()?;
+        inputs.since = period.since.map(|day| day.to_string());
+        inputs.until = period.until.map(|day| day.to_string());
+        Ok(outcome)
     }
 
     /// Its `constants.toml`, if it has one that can be read.

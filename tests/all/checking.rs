@@ -86,7 +86,7 @@ fn an_event_tame_is_explained_by_a_taming_speed_of_two() {
         folder.ok("check"),
         &[
             "95.2%",
-            "fits a taming speed of 2: measurements/logged-feeding.csv:2",
+            "(measurements/logged-feeding.csv:2). That fits a taming speed of 2",
         ],
     );
     assert_eq!(
@@ -104,13 +104,13 @@ fn drain_patterns_name_the_server_the_creature_or_the_curve() {
     let mut player = Player::new(1);
     assert_says(
         patterns(&player.torpor_table(30, |level| 1.5 * pool(level))),
-        &["1.5 times the prediction for every creature: is WildDinoTorporDrainMultiplier set?"],
+        &["a torpor drain of 1.5 (WildDinoTorporDrainMultiplier)"],
     );
     let mut species = SPECIES;
     species[3].2 *= 1.2;
     assert_says(
         patterns(&player.torpor_table_of(&species, 30, pool)),
-        &["Only Rex is off", "1.2 times"],
+        &["only Rex is off", "1.20 times"],
     );
     assert_says(
         patterns(&player.torpor_table(30, published)),

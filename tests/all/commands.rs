@@ -113,7 +113,7 @@ fn folders_use_only_those_above_them() {
         "model",
         "calculator",
         "measurement",
-        "solver",
+        "stats",
         "fit",
         "check",
         "report",
@@ -128,7 +128,7 @@ fn folders_use_only_those_above_them() {
             .map(Result::unwrap);
         for file in files.filter(|file| file.file_type().is_file()) {
             let source = fs::read_to_string(file.path()).unwrap();
-            let forbidden = if *folder == "solver" {
+            let forbidden = if *folder == "stats" {
                 &order[..]
             } else {
                 &order[rank + 1..]
@@ -136,7 +136,7 @@ fn folders_use_only_those_above_them() {
             assert!(
                 !forbidden
                     .iter()
-                    .any(|below| source.contains(&format!("crate::{below}"))),
+                    .any(|other| other != folder && source.contains(&format!("crate::{other}"))),
                 "{}",
                 file.path().display()
             );

@@ -2,14 +2,15 @@
 
 use std::fs;
 
-use tamefit::fit::{AdviceInput, Outcome, Quantity, QuantityFit, fit, suggest};
+use tamefit::fit::{
+    AdviceInput, Decision, Outcome, Quantity, QuantityFit, SlipCause, fit, suggest,
+};
 use tamefit::game::Game;
-use tamefit::measurement::Measurements;
+use tamefit::measurement::{Measurements, Reader};
 use tamefit::model::{Evidence, FigureKind, Size};
-use tamefit::workspace::Workspace;
 
 use crate::simulated::{
-    self, Player, SPECIES, TORPOR_HEADER, hyperbolic, linear, pool, power, published,
+    self, Player, SPECIES, TORPOR_HEADER, hyperbolic, in_turn, linear, pool, power, published,
 };
 use crate::support::{CATALOGS, Folder, assert_near, assert_says, in_repository};
 
@@ -18,13 +19,29 @@ fn fitted(table: &str) -> Outcome {
 }
 
 fn beside_the_real_rows(table: &str) -> Outcome {
-    let folder = Folder::with_rows(table);
-    Workspace::init(folder.path(""))
-        .unwrap()
-        .0
-        .preview_fit(&[])
-        .unwrap()
-        .outcome
+    let own = Measurements::parse("simulated.csv", table, &CATALOGS).unwrap();
+    fit(&Reader::new(&CATALOGS).add_bundled(own).unwrap())
+}
+
+fn slip_lines(outcome: &Outcome) -> Vec<u32> {
+    outcome
+        .diagnosis
+        .set_aside
+        .iter()
+        .map(|row| row.place.line)
+        .collect()
+}
+
+/// The owner and value of each figure that overrules the game data.
+fn corrections(outcome: &Outcome) -> Vec<(&str, f64)> {
+    let corrected = outcome
+        .constants
+        .figures
+        .iter()
+        .filter(|figure| figure.replaces.is_some());
+    corrected
+        .map(|figure| (figure.owner(), figure.value))
+        .collect()
 }
 
 fn torpor(outcome: &Outcome) -> &QuantityFit {
@@ -59,6 +76,7 @@ fn the_real_rows_adopt_pool_and_supply_two_missing_drains() {
     assert_near(parameter(torpor(&outcome), "pool", "exponent"), 0.625, 1e-5);
     assert_eq!(
         outcome
+            .constants
             .figures
             .iter()
             .map(|figure| figure.owner())
@@ -66,6 +84,7 @@ fn the_real_rows_adopt_pool_and_supply_two_missing_drains() {
         ["Bulbdog", "Deinotherium"]
     );
     outcome
+        .constants
         .figures
         .iter()
         .for_each(|figure| assert_near(figure.value, 0.3, 1e-6));
@@ -115,82 +134,100 @@ fn each_true_curve_is_adopted_and_the_next_tame_uses_it() {
 #[test]
 fn errors_are_unweighted_and_held_out_ones_leave_each_row_out() {
     // Two rows fix `affine`, so each of three is predicted by the line through the other two.
-    let outcome = fitted("creature,level,rate\nDirewolf,10,0.5\nDirewolf,20,1.5\nDirewolf,30,2");
-    let models = torpor(&outcome);
+    let rows = [(10.0, 1.26), (20.0, 1.48), (30.0, 1.66)];
+    let cells = rows.map(|(level, ratio)| format!("Direwolf,{level},{}\n", 0.5 * ratio));
+    let outcome = fitted(&format!("creature,level,rate\n{}", cells.concat()));
+    let held_out = ((0.04_f64.powi(2) * 2.0 + 0.02_f64.powi(2)) / 3.0).sqrt();
     assert_near(
-        models.model("affine").unwrap().cv_rmse,
-        ((1.0_f64 + 0.25 + 1.0) / 3.0).sqrt(),
-        1e-4,
+        torpor(&outcome).model("affine").unwrap().cv_rmse,
+        held_out,
+        1e-5,
     );
-    let squares: f64 = [(10.0, 1.0), (20.0, 3.0), (30.0, 4.0)]
-        .iter()
-        .map(|&(level, ratio)| (ratio - published(level)).powi(2))
-        .sum();
+    let squares = rows.map(|(level, ratio)| (ratio - published(level)).powi(2));
+    let rmse = (squares.iter().sum::<f64>() / 3.0).sqrt();
     assert_near(
-        models.model("published").unwrap().rmse,
-        (squares / 3.0).sqrt(),
-        1e-4,
+        torpor(&outcome).model("published").unwrap().rmse,
+        rmse,
+        1e-6,
     );
 }
 
 #[test]
-fn another_effectiveness_scale_comes_back_and_reaches_the_calculator() {
-    let folder = Folder::started();
-    folder.write(
-        "measurements/simulated.csv",
-        Player::new(2).feeding_table(30, 100, hyperbolic(1.3)),
-    );
-    let fit = &folder.json("fit")["fits"][1];
-    assert_eq!(fit["adopted"], "hyperbolic");
-    assert_near(
-        &fit["models"][1]["parameters"]["scale"]["value"],
-        1.3,
-        0.005,
-    );
-    assert_near(
-        &folder.json("tame rex 150 --food meat")["plans"][0]["effectiveness"],
-        100.0 / (1.0 + 1.3 * 130.0 * 1.25 / 200.0),
-        0.1,
-    );
+fn another_effectiveness_scale_takes_two_sources_or_checked_rates() {
+    let table = Player::new(2).feeding_table(30, 100, hyperbolic(1.3));
+    let proofs = [
+        ("source", &["a"][..], 1.0),
+        ("source", &["a", "b"], 1.3),
+        ("rates_checked", &["yes"], 1.3),
+    ];
+    for (column, cells, scale) in proofs {
+        let folder = Folder::with_rows(&in_turn(column, cells, &table));
+        let fit = &folder.json("fit")["fits"][1];
+        assert_near(
+            &fit["models"][1]["parameters"]["scale"]["value"],
+            1.3,
+            0.005,
+        );
+        let tame = folder.json("tame rex 150 --food meat");
+        assert_near(
+            &tame["plans"][0]["effectiveness"],
+            100.0 * hyperbolic(scale)(1.25 / 200.0, 130.0),
+            0.1,
+        );
+        assert_eq!(tame["notes"].to_string().contains("overrule"), scale != 1.0);
+    }
 }
 
 #[test]
 fn other_effectiveness_shapes_are_recognised() {
-    let adopted = |share: fn(f64, f64) -> f64| {
+    let decision = |share: fn(f64, f64) -> f64| {
         fitted(&Player::new(2).feeding_table(40, 60, share))
             .of(Game::Asa, Quantity::Effectiveness)
-            .adopted
+            .decision
     };
-    assert_eq!(adopted(|k, count| (-k * count).exp()), "exponential");
-    assert_eq!(adopted(|k, count| 1.0 - 0.8 * k * count), "linear");
+    let exponential = decision(|k, count| (-k * count).exp());
+    assert!(matches!(
+        exponential,
+        Decision::Replaced {
+            rival: "exponential",
+            ..
+        }
+    ));
+    let stepwise = decision(|k, count| (0..count as u32).fold(1.0, |e, _| e - k * e * e * e));
+    assert!(matches!(
+        stepwise,
+        Decision::Replaced {
+            rival: "stepwise",
+            ..
+        }
+    ));
     assert_eq!(
-        adopted(|k, count| (0..count as u32).fold(1.0, |e, _| e - k * e * e * e)),
-        "stepwise"
+        decision(|k, count| 1.0 - 0.8 * k * count),
+        Decision::ScaleUnproven { rival: "linear" }
     );
 }
 
 #[test]
-fn too_little_evidence_keeps_published_and_says_what_is_missing() {
-    let one_x = format!(
-        "{}{}",
-        simulated::FEEDING_HEADER,
-        "Rex,150,meat,50,70\n".repeat(4)
-    );
+fn too_little_evidence_changes_nothing_and_says_what_is_missing() {
+    let one_x = ["70", "70.1", "69.9"].map(|shown| format!("Rex,150,meat,50,{shown}\n"));
     for (table, missing) in [
         (rex_rows(&[], pool), "no torpor rows"),
-        (rex_rows(&[150.0], pool), "Too few rows"),
+        (rex_rows(&[150.0], pool), "takes 3 independent readings"),
         (rex_rows(&[150.0; 6], pool), "all at one level"),
-        (one_x, "all at one amount"),
+        (
+            simulated::FEEDING_HEADER.to_owned() + &one_x.concat(),
+            "all at one amount",
+        ),
     ] {
         let folder = Folder::with_rows(&table);
-        assert_says(folder.ok("fit"), &[missing]);
-        assert_near(&folder.json("tame rex 150")["torpor_drain"], 2.5016, 1e-4);
+        assert_says(folder.ok("fit measurements/rows.csv"), &[missing]);
+        folder.ok("fit");
+        assert_near(&folder.json("tame rex 150")["torpor_drain"], 3.0458, 1e-4);
         for file in ["constants.toml", "reports/index.html", "reports/fit.json"] {
+            let text = folder.read(file);
+            let mut words = text.split(|c: char| !c.is_alphabetic());
             assert!(
-                !folder
-                    .read(file)
-                    .split(|c: char| !c.is_alphabetic())
-                    .any(|word| ["NaN", "nan", "inf"].contains(&word)),
+                !words.any(|word| ["NaN", "nan", "inf"].contains(&word)),
                 "{file}"
             );
         }
@@ -202,13 +239,10 @@ fn slips_are_set_aside_with_their_likely_cause() {
     let table = Player::new(4).torpor_table(40, pool)
         + "Rex,150,15000,14634.5,1200,\nRex,150,15000,14086.3,315,\n";
     let outcome = fitted(&table);
+    assert_eq!(slip_lines(&outcome), [42, 43]);
     assert_eq!(
-        outcome.slips().map(|slip| slip.line).collect::<Vec<_>>(),
-        [42, 43]
-    );
-    assert_says(
-        outcome.slips().next().unwrap().reason,
-        &["ten times too long: a misplaced decimal point?"],
+        outcome.diagnosis.set_aside[0].slip.cause,
+        SlipCause::DecimalPoint(10.0)
     );
     assert_near(
         parameter(torpor(&outcome), "pool", "exponent"),
@@ -220,20 +254,14 @@ fn slips_are_set_aside_with_their_likely_cause() {
 #[test]
 fn rows_that_agree_with_each_other_are_no_slips() {
     let mut player = Player::new(5);
-    assert_eq!(
-        beside_the_real_rows(&player.torpor_table(30, |level| 1.5 * pool(level)))
-            .slips()
-            .count(),
-        0
-    );
+    let all_off = beside_the_real_rows(&player.torpor_table(30, |level| 1.5 * pool(level)));
+    assert_eq!(slip_lines(&all_off), [0; 0]);
     let odd: String = (0..3)
         .map(|_| player.random_reading(&[("Parasaur", 150.0, 0.6)], pool))
         .collect();
     let outcome = fitted(&(player.torpor_table(30, pool) + &odd));
-    assert_eq!(
-        (outcome.slips().count(), outcome.figures[0].owner()),
-        (0, "Parasaur")
-    );
+    assert_eq!(slip_lines(&outcome), [0; 0]);
+    assert_eq!(corrections(&outcome)[0].0, "Parasaur");
 }
 
 #[test]
@@ -243,97 +271,67 @@ fn timed_rows_confirm_the_save_rows_or_overrule_them() {
         (torpor(&confirmed).adopted, torpor(&confirmed).evidence),
         ("pool", Evidence::Confirmed)
     );
-    let folder = Folder::started();
-    folder.write("measurements/timed.csv", rex_rows(&[5.0, 150.0], published));
-    assert!(folder.ok("fit").starts_with("ASA torpor. Conflict"));
-    assert_near(&folder.json("tame rex 150")["torpor_drain"], 2.5016, 1e-4);
-    assert_near(&folder.json("tame bulbdog 1")["torpor_drain"], 0.3, 1e-6);
-}
 
-#[test]
-fn a_conflict_hints_at_a_server_rate_only_when_one_would_explain_it() {
-    let verdict = |curve: fn(f64) -> f64| {
-        torpor(&beside_the_real_rows(
-            &Player::new(5).torpor_table(40, curve),
-        ))
-        .verdict
-        .clone()
-        .unwrap()
-    };
+    let folder = Folder::with_rows(&rex_rows(&[5.0, 150.0, 5.0, 150.0], published));
     assert_says(
-        verdict(|level| 1.5 * pool(level)),
-        &["Conflict", "1.50 times its size"],
+        folder.ok("fit"),
+        &[
+            "follows the published curve, in place of the pool one",
+            "Conflict",
+        ],
     );
-    assert!(!verdict(|level| power(0.87, 26.0)(level)).contains("server rate"));
+    let tame = folder.json("tame rex 150 --food meat");
+    assert_near(&tame["torpor_drain"], 2.5016, 1e-4);
+    assert_says(&tame["notes"], &["overrule the game's own figures"]);
+    // The safe count is still the one for the save rows' faster drain.
+    assert_eq!(tame["plans"][0]["narcotics_safe"]["narcotic"], 499);
+    assert_near(&folder.json("tame bulbdog 1")["torpor_drain"], 0.3, 1e-6);
 }
 
 #[test]
 fn one_slip_among_few_readings_overturns_nothing() {
     let pair = beside_the_real_rows(&(rex_rows(&[5.0], pool) + "Rex,150,15000,14086.3,450,"));
     assert_eq!(
-        (torpor(&pair).adopted, torpor(&pair).in_conflict),
-        ("pool", true)
+        (torpor(&pair).adopted, torpor(&pair).evidence),
+        ("pool", Evidence::Save)
     );
     for seconds in [270, 330, 450] {
-        let four = beside_the_real_rows(&format!(
-            "{}Rex,150,15000,14086.3,{seconds},",
-            rex_rows(&[5.0, 35.0, 150.0], pool)
-        ));
+        let sound = rex_rows(&[5.0, 35.0, 150.0], pool);
+        let four = beside_the_real_rows(&format!("{sound}Rex,150,15000,14086.3,{seconds},"));
         assert_eq!(
-            (
-                torpor(&four).evidence,
-                four.slips().map(|slip| slip.line).collect()
-            ),
+            (torpor(&four).evidence, slip_lines(&four)),
             (Evidence::Confirmed, vec![5])
         );
     }
 }
 
 #[test]
-fn readings_at_one_level_that_fit_no_curve_widen_the_range() {
-    let outcome = beside_the_real_rows(&rex_rows(&[150.0; 5], |level| 1.15 * pool(level)));
-    assert!(torpor(&outcome).in_conflict);
-    assert!(
-        outcome
-            .constants
-            .asa
-            .torpor
-            .range(&Size::usual(150.0))
-            .unwrap()
-            .1
-            > 1.149 * pool(150.0)
+fn readings_at_one_level_that_favour_a_known_curve_only_widen_the_range() {
+    let table = in_turn("game", &["ase"], &rex_rows(&[150.0; 3], pool));
+    let torpor = beside_the_real_rows(&table).constants.ase.torpor;
+    assert!(torpor.curve.is_published());
+    assert_near(
+        torpor.range(&Size::usual(150.0)).unwrap().1,
+        pool(150.0),
+        1e-4,
     );
 }
 
 #[test]
-fn one_odd_creature_changes_its_own_figure_and_not_everyones_curve() {
-    let outcome = beside_the_real_rows(&rex_rows(&[5.0, 60.0, 100.0, 150.0], |level| {
-        2.0 * pool(level)
-    }));
-    assert_eq!(torpor(&outcome).adopted, "pool");
-    assert_near(
-        outcome
-            .figures
-            .iter()
-            .find(|figure| figure.owner() == "Rex")
-            .unwrap()
-            .value,
-        1.45,
-        0.005,
-    );
+fn one_odd_creature_changes_its_own_figure_only_with_proof_of_the_rates() {
+    let doubled = rex_rows(&[5.0, 60.0, 100.0, 150.0], |level| 2.0 * pool(level));
+    assert_eq!(corrections(&beside_the_real_rows(&doubled)), []);
+    let checked = beside_the_real_rows(&in_turn("rates_checked", &["yes"], &doubled));
+    assert_eq!(torpor(&checked).adopted, "pool");
+    assert_near(corrections(&checked)[0].1, 1.45, 0.005);
 
     let mut species = SPECIES;
     species[2].2 *= 1.03;
     let outcome = fitted(&Player::new(6).torpor_table_of(&species, 60, pool));
-    assert_eq!(
-        outcome
-            .figures
-            .iter()
-            .map(|figure| figure.owner())
-            .collect::<Vec<_>>(),
-        ["Doedicurus"]
-    );
-    assert_near(outcome.figures[0].value, 0.75 * 1.03, 0.003);
+    let [("Doedicurus", drain)] = corrections(&outcome)[..] else {
+        panic!("{:?}", corrections(&outcome))
+    };
+    assert_near(drain, 0.75 * 1.03, 0.003);
 }
 
 #[test]
@@ -344,10 +342,7 @@ fn the_laps_of_one_knock_out_are_one_reading() {
     let outcome = fitted(&format!(
         "creature,level,torpor_start,torpor_end,seconds,run\n{laps}Rex,5,1900,1651.2,300,b"
     ));
-    assert_says(
-        &torpor(&outcome).reason,
-        &["there are 2 independent readings"],
-    );
+    assert_eq!(torpor(&outcome).decision, Decision::TooFew { readings: 2 });
 
     let damaged: String = [(10, 84.7), (30, 75.8), (60, 65.5), (90, 57.6)]
         .map(|(count, shown)| format!("Rex,150,meat,{count},{shown},a\n"))
@@ -357,15 +352,19 @@ fn the_laps_of_one_knock_out_are_one_reading() {
     ));
     assert!(
         outcome.constants.asa.effectiveness.curve.is_published()
-            && outcome.figures.iter().all(|figure| figure.owner() != "Rex")
+            && outcome
+                .constants
+                .figures
+                .iter()
+                .all(|figure| figure.owner() != "Rex")
     );
 }
 
 #[test]
 fn hunger_ineffectiveness_and_food_value_are_corrected_when_clearly_wrong() {
     let only_figure = |table: &str| {
-        let Outcome { figures, fits, .. } = fitted(table);
-        assert_eq!(figures.len(), 1, "{table}\n{:?}", fits[1].set_aside);
+        let figures = fitted(table).constants.figures;
+        assert_eq!(figures.len(), 1, "{table}");
         (figures[0].figure, figures[0].value)
     };
     let hunger = "creature,level,food_start,food_end,seconds\nRex,5,3000,2850,300.2\nRex,50,4000,3900,199.7\n\
@@ -389,6 +388,8 @@ fn hunger_ineffectiveness_and_food_value_are_corrected_when_clearly_wrong() {
 
     let timed = "creature,level,food,count,effectiveness,seconds\nRex,150,kibble,17,98.7,2174\n\
         Rex,100,kibble,12,99.1,1535\nRex,50,kibble,7,99.5,895";
+    assert!(fitted(timed).constants.figures.is_empty());
+    let timed = &in_turn("rates_checked", &["yes"], timed);
     assert_near(only_figure(timed).1, 53.28, 0.1);
     let folder = Folder::with_rows(timed);
     folder.ok("fit");
@@ -420,20 +421,10 @@ fn doing_what_suggest_says_gets_a_verdict() {
                 && (low.level, high.level) == (5, 150)
                 && high.predictions.len() == 2
         );
-        let (mut player, mut table) = (Player::new(8), format!("game,{TORPOR_HEADER}"));
-        for next in &advice.suggestions {
-            let creature = CATALOGS.of(game).find(&next.creature).unwrap();
-            let species = (
-                &*creature.name,
-                creature.torpor,
-                creature.torpor_rate.unwrap(),
-            );
-            assert!(next.seconds <= 300.0);
-            table += &format!(
-                "{game},{}",
-                player.reading(species, next.level.into(), next.seconds, truth)
-            );
-        }
+        let table = format!(
+            "game,{TORPOR_HEADER}{}",
+            Player::new(8).follow(&advice, &CATALOGS, truth)
+        );
         assert_eq!(
             beside_the_real_rows(&table)
                 .of(game, Quantity::Torpor)

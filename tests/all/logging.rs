@@ -78,7 +78,7 @@ fn the_impossible_is_refused_and_a_likely_slip_is_named() {
     assert!(!folder.path("measurements").exists());
     assert_says(
         folder.ok(&format!("{LAP} --seconds 1200")),
-        &["looks like a slip", "ten times too long"],
+        &["looks like a slip", "10 times too long"],
     );
     assert!(!folder.ok(&format!("{LAP} --seconds 120")).contains("slip"));
 }
@@ -204,7 +204,7 @@ fn a_note_is_no_formula_and_reads_back_as_typed() {
     });
     let rows = Workspace::open(folder.path(""))
         .unwrap()
-        .measurements(&[], &CATALOGS)
+        .rows(&Default::default(), &CATALOGS)
         .unwrap();
     assert_eq!(
         rows.torpor

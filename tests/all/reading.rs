@@ -217,17 +217,40 @@ fn the_date_sets_the_hidden_multiplier_however_it_is_spelt() {
 }
 
 #[test]
-fn rows_in_two_files_count_once_and_repeats_in_one_count_twice() {
+fn a_pasted_row_counts_once_in_its_own_file_or_another() {
     let folder = Folder::with_rows(&format!("{CLEAN}Raptor,5,200.5,180,60\n"));
     folder.write(
         "measurements/z copy.csv",
         CLEAN.replace(',', ";") + "Rex;5;1000;900;100",
     );
-    assert_says(
-        folder.run("check").err,
-        &["z copy.csv:2: 2 rows", "also in measurements/rows.csv"],
-    );
-    assert_eq!(folder.json("check")["rows"].as_array().unwrap().len(), 4);
+    let expected = [
+        "rows.csv:4: this row is also in this file",
+        "z copy.csv:2: 2 rows",
+        "also in measurements/rows.csv",
+    ];
+    assert_says(folder.run("check").err, &expected);
+    assert_eq!(folder.json("check")["rows"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn two_real_readings_count_twice() {
+    let count = |column: &str, [first, second]: [&str; 2]| {
+        let table = format!(
+            "creature,level,weapon,hits,{column}\nRex,150,bow,172,{first}\nRex,150,bow,172,{second}"
+        );
+        read(&table).knockout.len()
+    };
+    for label in ["run", "source", "id"] {
+        assert_eq!(
+            [["a", "b"], ["a", "a"], ["", "a"]].map(|cells| count(label, cells)),
+            [2, 1, 1]
+        );
+    }
+    assert_eq!(count("date", ["2026-03-26", "2026-03-27"]), 2);
+    assert_eq!(count("date", ["2026-03-26", "26.03.2026"]), 1);
+
+    let same_rate = "creature,level,torpor_start,torpor_end,seconds\nRex,150,15000,14970,10\nRex,150,15000,14100,300";
+    assert_eq!(read(same_rate).torpor.len(), 2);
 }
 
 #[test]

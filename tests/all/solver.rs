@@ -3,7 +3,7 @@
 use std::{f64::consts::PI, fs};
 
 use nalgebra::Complex;
-use tamefit::solver::{Observation, SolveError, Statistics, fit_curve};
+use tamefit::stats::{Observation, SolveError, Statistics, fit_curve};
 
 use crate::support::{assert_near, shared};
 
@@ -200,5 +200,5 @@ fn shared_nist_problems_reach_four_digits() {
         "{} of {cases} cases; missed: {missed:?}",
         cases - missed.len()
     );
-    assert!(cases == 54 && missed.len() <= 1);
+    assert!(cases == 54 && missed.is_empty());
 }

@@ -4,7 +4,7 @@ use plotters::prelude::RGBColor;
 
 use super::{Axis, Chart, Dot, Line, Marker, Panel, Plot, Shape, Weight};
 use crate::check::{Check, Comparison};
-use crate::fit::{Mark, Outcome, Picture, Quantity, QuantityFit};
+use crate::fit::{Mark, Outcome, PlotData, Quantity, QuantityFit, Trace};
 use crate::measurement::Origin;
 use crate::model::{Curve, Size};
 use crate::report::fit::gaps;
@@ -37,7 +37,7 @@ impl Plot {
                 "Torpor drain by level",
                 fits.map(|fit| torpor_panel(fit, outcome)).collect(),
             ),
-            Quantity::Effectiveness => (
+            _ => (
                 "Taming effectiveness by amount of feeding",
                 fits.map(effectiveness_panel).collect(),
             ),
@@ -157,22 +157,25 @@ fn marker(mark: &Mark) -> Marker {
     }
 }
 
-fn kept(picture: &Picture) -> impl Iterator<Item = &Mark> + Clone {
-    picture.marks.iter().filter(|mark| !mark.set_aside)
+fn kept(plot: &PlotData) -> impl Iterator<Item = &Mark> + Clone {
+    plot.marks.iter().filter(|mark| !mark.set_aside)
 }
 
 /// The curves and readings, with `x` and `y` taking each value onto its axis.
 fn main_chart(fit: &QuantityFit, axis: Axis, x: fn(f64) -> f64, y: impl Fn(f64) -> f64) -> Chart {
-    let picture = &fit.picture;
+    let plot = &fit.plot;
     let along = |values: Vec<f64>| {
-        picture
-            .abscissas
+        plot.abscissas
             .iter()
             .zip(values)
             .map(|(&at, value)| (x(at), y(value)))
             .collect::<Vec<_>>()
     };
-    let line = |(index, name, values): &(usize, &str, Vec<f64>)| Line {
+    let line = |Trace {
+                    index,
+                    name,
+                    values,
+                }: &Trace| Line {
         name: (*name).to_owned(),
         colour: MODEL_COLOURS[index % MODEL_COLOURS.len()],
         weight: if *name == fit.adopted {
@@ -184,8 +187,8 @@ fn main_chart(fit: &QuantityFit, axis: Axis, x: fn(f64) -> f64, y: impl Fn(f64) 
         },
         points: along(values.clone()),
     };
-    let lines: Vec<Line> = picture.curves.iter().map(line).collect();
-    let (lows, highs) = picture.band.iter().copied().unzip();
+    let lines: Vec<Line> = plot.curves.iter().map(line).collect();
+    let (lows, highs) = plot.band.iter().copied().unzip();
     let outline = along(lows)
         .into_iter()
         .chain(along(highs).into_iter().rev())
@@ -205,13 +208,13 @@ fn main_chart(fit: &QuantityFit, axis: Axis, x: fn(f64) -> f64, y: impl Fn(f64) 
         y: axis,
         band,
         lines,
-        dots: picture.marks.iter().map(dot).collect(),
+        dots: plot.marks.iter().map(dot).collect(),
     }
 }
 
 /// Each reading's distance from the adopted curve, in the first of `units` that suits its size.
 fn residual_chart(
-    picture: &Picture,
+    plot: &PlotData,
     across: &Axis,
     x: fn(f64) -> f64,
     residual: fn(f64, &Mark) -> f64,
@@ -222,7 +225,7 @@ fn residual_chart(
             .abs()
             .max(residual(mark.bar.1, mark).abs())
     };
-    let largest = kept(picture)
+    let largest = kept(plot)
         .map(reach)
         .filter(|reach| reach.is_finite())
         .reduce(f64::max)
@@ -248,7 +251,7 @@ fn residual_chart(
         y: Axis::linear(&format!("Residual, {unit}"), -half..half, 5),
         band: None,
         lines: vec![zero],
-        dots: kept(picture).map(dot).collect(),
+        dots: kept(plot).map(dot).collect(),
     }
 }
 
@@ -262,11 +265,11 @@ fn guide(points: Vec<(f64, f64)>) -> Line {
 }
 
 fn torpor_panel(fit: &QuantityFit, outcome: &Outcome) -> Panel {
-    let picture = &fit.picture;
-    let highest = picture.abscissas.last().copied().unwrap_or_default();
-    let shown = kept(picture)
+    let plot = &fit.plot;
+    let highest = plot.abscissas.last().copied().unwrap_or_default();
+    let shown = kept(plot)
         .map(|mark| mark.y)
-        .chain(picture.adopted.iter().chain(&picture.curves[0].2).copied());
+        .chain(plot.adopted.iter().chain(&plot.curves[0].values).copied());
     let x = Axis::linear("Wild level", -0.02 * highest..highest, 8);
     let y = Axis::linear(
         "Drain ÷ level-1 drain",
@@ -274,7 +277,7 @@ fn torpor_panel(fit: &QuantityFit, outcome: &Outcome) -> Panel {
         8,
     );
     let residuals = residual_chart(
-        picture,
+        plot,
         &x,
         |level| level,
         |y, mark| y / mark.expected - 1.0,
@@ -291,13 +294,13 @@ fn torpor_panel(fit: &QuantityFit, outcome: &Outcome) -> Panel {
 
 /// The vertical axis is the log of the odds, so that 99.99% is as readable as 50%.
 fn effectiveness_panel(fit: &QuantityFit) -> Panel {
-    let picture = &fit.picture;
+    let plot = &fit.plot;
     let log_odds = |percent: f64| (percent.max(1e-9) / (100.0 - percent).max(1e-9)).log10();
-    let shown = picture
+    let shown = plot
         .adopted
         .iter()
         .copied()
-        .chain(kept(picture).map(|mark| mark.y));
+        .chain(kept(plot).map(|mark| mark.y));
     let shown = shown
         .filter(|percent| (1e-3..100.0).contains(percent))
         .map(log_odds);
@@ -312,10 +315,10 @@ fn effectiveness_panel(fit: &QuantityFit) -> Panel {
         .chain(margins.flat_map(|margin| [100.0 - margin, margin]));
     let ticks = percents.map(|percent| (log_odds(percent), format!("{}%", number(percent, 7))));
     let y = Axis::with_ticks("Effectiveness (log-odds scale)", span, ticks);
-    let span = picture.abscissas[0].log10()..picture.abscissas[picture.abscissas.len() - 1].log10();
+    let span = plot.abscissas[0].log10()..plot.abscissas[plot.abscissas.len() - 1].log10();
     let x = Axis::logarithmic("x: sum of ineffectiveness ÷ affinity", span.clone());
     let residuals = residual_chart(
-        picture,
+        plot,
         &x,
         f64::log10,
         |y, mark| y - mark.expected,

@@ -1,0 +1,128 @@
+//! What a plot needs to know of a fit: readings, curves and an interval, as plain numbers.
+
+use super::hypothesis::Candidate;
+use super::observations::{Layout, Observation};
+use super::outliers::Screened;
+use super::quantities::Curved;
+use super::sources::Explanation;
+use crate::measurement::Origin;
+use crate::model::{Curve, Z_95};
+
+/// A plot shows at most this many readings of each origin.
+const MOST_MARKS: usize = 250;
+const STEPS: usize = 64;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct PlotData {
+    pub marks: Vec<Mark>,
+    /// Where the curves are evaluated.
+    pub abscissas: Vec<f64>,
+    /// The published curve, then each other that could be fitted.
+    pub curves: Vec<Trace>,
+    /// The adopted curve's 95% interval.
+    pub band: Vec<(f64, f64)>,
+    /// The adopted curve.
+    pub adopted: Vec<f64>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Trace {
+    /// Its place among the formulas.
+    pub index: usize,
+    pub name: &'static str,
+    pub values: Vec<f64>,
+}
+
+/// One reading, corrected for its source's rate or lag and its creature's figure.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Mark {
+    pub x: f64,
+    pub y: f64,
+    /// The ends of its 95% error bar.
+    pub bar: (f64, f64),
+    /// The adopted curve's value for it.
+    pub expected: f64,
+    pub origin: Origin,
+    pub set_aside: bool,
+}
+
+impl PlotData {
+    /// `fitted` has each formula's curve, if it has one.
+    pub(super) fn new<Q: Curved>(
+        marks: Vec<Mark>,
+        fitted: &[Option<Curve<Q::X>>],
+        adopted: &Curve<Q::X>,
+    ) -> Self {
+        let readings = marks.iter().map(|mark| mark.x);
+        let (low, high) = Q::plot_span(
+            readings
+                .clone()
+                .reduce(f64::min)
+                .zip(readings.reduce(f64::max)),
+        );
+        let abscissas: Vec<f64> = (0..=STEPS)
+            .map(|step| low * (high / low).powf(step as f64 / STEPS as f64))
+            .collect();
+        let places: Vec<Q::X> = abscissas
+            .iter()
+            .map(|&abscissa| Q::usual(abscissa))
+            .collect();
+        let plain = |result: f64| Q::plain(Q::to_fitted_scale(result.max(0.0).into()).value);
+        let values = |curve: &Curve<Q::X>| places.iter().map(|x| plain(curve.at(x))).collect();
+        let trace = |(index, fitted): (usize, &Option<Curve<Q::X>>)| {
+            let curve = if index == 0 {
+                Curve::published()
+            } else {
+                (*fitted)?
+            };
+            let curve = if curve.formula.name == adopted.formula.name {
+                *adopted
+            } else {
+                curve
+            };
+            Some(Trace {
+                index,
+                name: curve.formula.name,
+                values: values(&curve),
+            })
+        };
+        let intervals = places.iter().map(|x| adopted.interval(x));
+        Self {
+            marks,
+            curves: fitted.iter().enumerate().filter_map(trace).collect(),
+            band: intervals
+                .map(|(low, high)| (plain(low), plain(high)))
+                .collect(),
+            adopted: values(adopted),
+            abscissas,
+        }
+    }
+}
+
+pub(super) fn marks<Q: Curved>(
+    layout: &Layout<Q>,
+    sample: &[Observation],
+    leader: &Explanation<Q::X>,
+    adopted: &Curve<Q::X>,
+) -> Vec<Mark> {
+    let mut rows: Vec<Screened> = leader.screen.apply(layout, sample).collect();
+    rows.sort_by_key(|row| row.observation.lot());
+    let expected = Candidate::Held(*adopted).at::<Q>(&[]);
+    let mark = |row: &Screened| {
+        let (group, point) = (
+            &leader.groups[row.group],
+            layout.point(row.observation.point()),
+        );
+        let value = row.corrected - group.bias();
+        let reach = Z_95 / group.weight(row.observation).sqrt();
+        Mark {
+            x: point.abscissa,
+            y: Q::plain(value),
+            bar: (Q::plain(value - reach), Q::plain(value + reach)),
+            expected: Q::plain(expected(&point.x).value),
+            origin: layout.origin,
+            set_aside: row.is_slip,
+        }
+    };
+    rows.iter().take(MOST_MARKS).map(mark).collect()
+}

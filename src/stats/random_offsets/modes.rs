@@ -1,0 +1,96 @@
+//! Each group's likeliest state, by iterated conditional modes.
+//!
+//! Each group in turn takes the state with the highest restricted likelihood, given the others'.
+//! The parameters are then solved for again, until no state changes. One step of expectation-
+//! maximisation then weighs the data by each group's likely noise, and not only its likeliest.
+//!
+//! Besag, "On the statistical analysis of dirty pictures", JRSS B 48 (1986).
+
+use super::averaging::{Averager, Fit};
+use super::likelihood::{GroupSums, Quadratic};
+use super::{Problem, State};
+use crate::stats::SolveError;
+
+const MOST_ROUNDS: usize = 6;
+const TOLERANCE: f64 = 1e-10;
+
+impl Problem<'_> {
+    /// Fits from `start`, which must be near. `states` lists, for each group, those that it may be in.
+    pub fn fit(&self, start: &[f64], states: &[&[State]]) -> Result<Fit, SolveError> {
+        let sums = self.group_sums(start);
+        let likeliest_here = |(sums, states): (&GroupSums, &&[State])| {
+            let likelihoods = states
+                .iter()
+                .map(|state| sums.in_state(state).likelihood.here());
+            likelihoods
+                .enumerate()
+                .max_by(|a, b| a.1.total_cmp(&b.1))
+                .map_or(0, |(state, _)| state)
+        };
+        let mut modes: Vec<usize> = sums.iter().zip(states).map(likeliest_here).collect();
+        let mut parameters = start.to_vec();
+        let mut rounds = 0;
+        loop {
+            let chosen: Vec<State> = modes
+                .iter()
+                .zip(states)
+                .map(|(&mode, states)| states[mode])
+                .collect();
+            parameters = self.solve(&self.weights(&chosen), &parameters, TOLERANCE)?;
+            let fit = self.sweep(&parameters, states, &chosen)?;
+            rounds += 1;
+            let new_modes: Vec<usize> = fit.groups.iter().map(|group| group.mode).collect();
+            if new_modes == modes || rounds == MOST_ROUNDS {
+                return self.soften(fit, states);
+            }
+            modes = new_modes;
+        }
+    }
+
+    /// Solves again with each datum's weight averaged over the states that share its mode's offset.
+    fn soften(&self, mut fit: Fit, states: &[&[State]]) -> Result<Fit, SolveError> {
+        let modes: Vec<State> = fit
+            .groups
+            .iter()
+            .zip(states)
+            .map(|(group, states)| states[group.mode])
+            .collect();
+        let mut weights = self.weights(&modes);
+        for (weight, datum) in weights.data.iter_mut().zip(self.data) {
+            let (mut sum, mut total) = (0.0, 0.0);
+            for &(index, chance) in &fit.groups[datum.group].weights {
+                let state = &states[datum.group][index];
+                if state.offset == modes[datum.group].offset {
+                    sum += chance / state.variance(datum.variance);
+                    total += chance;
+                }
+            }
+            *weight = datum.values.count * sum / total;
+        }
+        fit.move_to(self.solve(&weights, &fit.parameters, TOLERANCE)?);
+        Ok(fit)
+    }
+
+    /// Weighs each group's states, given the new modes of the groups before it and the old ones after.
+    fn sweep(
+        &self,
+        parameters: &[f64],
+        states: &[&[State]],
+        chosen: &[State],
+    ) -> Result<Fit, SolveError> {
+        let sums = self.group_sums(parameters);
+        // Taking a group out of the total instead would lose the digits of the less precise ones.
+        let mut from_here_on = vec![Quadratic::default(); self.groups + 1];
+        for group in (0..self.groups).rev() {
+            from_here_on[group] =
+                from_here_on[group + 1] + sums[group].in_state(&chosen[group]).likelihood;
+        }
+        let mut averager = Averager::new(parameters, &from_here_on[0])?;
+        let mut before = Quadratic::default();
+        for (group, sums) in sums.iter().enumerate() {
+            let mode = averager.add_group(sums, states[group], before + from_here_on[group + 1])?;
+            before = before + mode;
+        }
+        averager.finish()
+    }
+}
