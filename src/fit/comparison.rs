@@ -22,6 +22,7 @@ use crate::stats::{FOLDS, Folds, Moments, SolveError};
 const HELD_OUT_TOLERANCE: f64 = 1e-5;
 
 /// Kept observations that share a point, a group, a variance and a fold.
+#[derive(Clone)]
 pub(super) struct Cell {
     pub point: usize,
     pub fold: usize,
@@ -43,6 +44,8 @@ struct Bench<'b, 'a, Q: Measured> {
     layout: &'b Layout<'a, Q>,
     all: &'b [Observation],
     sample: &'b [Observation],
+    /// Whether the sample leaves rows out.
+    is_sampled: bool,
     leader: &'b Explanation<Q::X>,
     folds: Folds,
     cells: Vec<Cell>,
@@ -61,6 +64,11 @@ pub(super) fn compare<Q: Measured>(
         layout,
         all,
         sample,
+        is_sampled: all
+            .iter()
+            .filter(|observation| !observation.is_repeat)
+            .count()
+            > sample.len(),
         leader,
         folds,
         cells,
@@ -134,9 +142,20 @@ impl<Q: Measured> Bench<'_, '_, Q> {
     ) -> Result<(ModelFit, Curve<Q::X>), SolveError> {
         let candidate = own.candidate();
         let is_running = own.score > self.leader.score - OUT_OF_THE_RUNNING;
-        let cells = |observations| match is_running {
-            true => pool(self.layout, observations, own, &self.folds),
-            false => self.as_leader_corrects(observations),
+        let cells = |observations: &[Observation]| {
+            let view = if is_running { own } else { self.leader };
+            let is_pooled_already =
+                std::ptr::eq(view, self.leader) && observations.len() == self.all.len();
+            let cells = if is_pooled_already {
+                self.cells.clone()
+            } else {
+                pool(self.layout, observations, view, &self.folds)
+            };
+            if is_running {
+                cells
+            } else {
+                self.as_leader_corrects(cells)
+            }
         };
         let states = if is_running {
             self.own_states(own)
@@ -144,14 +163,8 @@ impl<Q: Measured> Bench<'_, '_, Q> {
             vec![any_noise()]
         };
         let training = cells(self.sample);
-        let is_sampled = self
-            .all
-            .iter()
-            .filter(|observation| !observation.is_repeat)
-            .count()
-            > self.sample.len();
-        let is_as_explained = is_running && !is_sampled && !self.takes_rates_as_stated(own);
-        let fit = match is_sampled {
+        let is_as_explained = is_running && !self.is_sampled && !self.takes_rates_as_stated(own);
+        let fit = match self.is_sampled {
             _ if own.fit.parameters.is_empty() || is_as_explained => own.fit.clone(),
             true => self.refit(&cells(self.all), own, &states)?,
             false => self.refit(&training, own, &states)?,
@@ -217,10 +230,9 @@ impl<Q: Measured> Bench<'_, '_, Q> {
         own.groups.iter().map(of_group).collect()
     }
 
-    /// The rows as one group, with the leader's corrections and weights. A model that misses would
+    /// The leader's cells as one group, with its corrections and weights. A model that misses would
     /// otherwise lean on the sources' offsets, and its parameters would mean little.
-    fn as_leader_corrects(&self, observations: &[Observation]) -> Vec<Cell> {
-        let mut cells = pool(self.layout, observations, self.leader, &self.folds);
+    fn as_leader_corrects(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
         cells.retain(|cell| self.leader.groups[cell.datum.group].trust != Trust::Untied);
         for Cell { datum, .. } in &mut cells {
             let group = &self.leader.groups[datum.group];

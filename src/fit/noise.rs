@@ -75,13 +75,13 @@ pub(super) static TIMED: LazyLock<NoiseModel> = LazyLock::new(|| {
     ];
     // Reaction times in seconds, and their prior probabilities.
     let reactions = [
-        (0.1, 0.08),
-        (0.15, 0.15),
-        (0.22, 0.24),
-        (0.31, 0.27),
+        (0.1, 0.05),
+        (0.15, 0.13),
+        (0.22, 0.23),
+        (0.31, 0.28),
         (0.44, 0.17),
-        (0.62, 0.07),
-        (0.9, 0.02),
+        (0.62, 0.1),
+        (0.9, 0.04),
     ];
     let factors = reactions.map(|(seconds, prior)| (seconds / REACTION_SECONDS, prior));
     NoiseModel::new(&conditions, &factors, 0.007, true)

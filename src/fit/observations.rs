@@ -78,11 +78,11 @@ impl<'a, Q: Measured> Observations<'a, Q> {
         let mut source_numbers = FxHashMap::default();
         let mut points = Vec::new();
         let mut sources: Vec<(Arc<Source>, i64)> = Vec::new();
-        let mut observations = Vec::new();
-        for row in Q::rows(all)
+        let rows = Q::rows(all)
             .iter()
-            .filter(|row| row.game == game && row.origin == origin)
-        {
+            .filter(|row| row.game == game && row.origin == origin);
+        let mut observations = Vec::with_capacity(rows.clone().count());
+        for row in rows {
             let key = mix(mix_text(0, &row.creature.name), Q::place(&row.reading));
             let known = *point_numbers.entry(key).or_insert_with(|| {
                 let (subject, point) = Q::describe(row, constants)?;

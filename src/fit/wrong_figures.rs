@@ -15,8 +15,10 @@ use super::quantities::Measured;
 use super::sources::{Explanation, Group};
 use crate::stats::winsorised_mean;
 
-/// A figure's offset and the curve's parameters are fitted in turn, this many times.
-const BACKFITS: usize = 3;
+/// A figure's offset and the curve's parameters are fitted in turn, at most this many times,
+const BACKFITS: usize = 4;
+/// or until the offset moves by less than this many standard errors.
+const SETTLED: f64 = 0.1;
 /// Each round tries this many of the subjects that are furthest off.
 const SUSPECTS_TRIED: usize = 2;
 
@@ -102,10 +104,15 @@ fn correct<Q: Measured>(
         hypothesis.cost += CLEAR_LEAD + (layout.subjects.len() as f64).ln();
         Explanation::new(layout, sample, hypothesis).ok()
     };
+    let mut corrected = explain(offset)?;
     for _ in 0..BACKFITS {
-        offset += remaining_offset(layout, &explain(offset)?, subject)?.0;
+        let (step, variance) = remaining_offset(layout, &corrected, subject)?;
+        if step.abs() < SETTLED * variance.sqrt() {
+            break;
+        }
+        offset += step;
+        corrected = explain(offset)?;
     }
-    let corrected = explain(offset)?;
     let is_plausible = (SMALLEST_OFFSET..LARGEST_CORRECTION.ln()).contains(&offset.abs());
     (is_plausible && is_vouched_for(layout, &corrected, subject, offset)).then_some(corrected)
 }

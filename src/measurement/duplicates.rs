@@ -100,7 +100,8 @@ pub(super) fn drop_repeats<T: Reading>(rows: &mut Rows<T>) -> Vec<Repeats> {
 }
 
 fn twins<T: Reading>(rows: &Rows<T>) -> Vec<Twin> {
-    let mut all: Vec<u64> = rows.iter().map(figures).collect();
+    let mut all = Vec::with_capacity(rows.len());
+    all.extend(rows.iter().map(figures));
     all.par_sort_unstable();
     let repeated: FxHashSet<u64> = all
         .windows(2)

@@ -484,3 +484,19 @@ fn the_committed_constants_are_current_and_stale_ones_are_caught() {
     folder.ok("fit measurements/more.csv");
     assert!(!folder.path("reports").exists());
 }
+
+/// lmfit 1.3.4's profile intervals for the same rows, weighted by 1 ÷ (0.18 ÷ seconds² + 0.01 ÷ 6 ÷ drop²).
+#[test]
+fn intervals_agree_with_lmfits_on_clean_rows() {
+    let outcome =
+        fitted(&fs::read_to_string(in_repository("tests/fixtures/simulated-60.csv")).unwrap());
+    for (name, low, high) in [
+        ("exponent", 0.869278, 0.873997),
+        ("coefficient", 25.9325, 26.4564),
+    ] {
+        let found = torpor(&outcome).model("power").unwrap().parameters[name];
+        // Ours also allows for lag and an unnoted rate, so it is a little wider.
+        assert_near(found.low, low, 0.15 * (high - low));
+        assert_near(found.high, high, 0.15 * (high - low));
+    }
+}

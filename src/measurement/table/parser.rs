@@ -31,23 +31,25 @@ pub(super) struct Parser<'a, 'r> {
     creatures: [FxHashMap<String, Result<(&'a Creature, u64)>>; 2],
     /// By whether the rates were checked, each `source` cell with its source.
     sources: [FxHashMap<String, Arc<Source>>; 2],
+    /// The same for rows with no such cell.
+    file_sources: [Arc<Source>; 2],
     corrections: LastLookup<Vec<&'r Correction>>,
     days: LastLookup<Vec<Date>>,
 }
 
-/// What some text meant when it was last seen. Neighbouring rows mostly share their date and source.
+/// What a cell meant when it was last seen. Neighbouring rows mostly share their date and source.
 #[derive(Default)]
 struct LastLookup<T> {
-    text: String,
+    cell: Option<String>,
     meaning: T,
 }
 
 impl<T> LastLookup<T> {
     #[inline]
-    fn get(&mut self, text: &str, look_up: impl FnOnce() -> Result<T>) -> Result<&T> {
-        if self.text != text {
+    fn get(&mut self, cell: Option<&str>, look_up: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if self.cell.as_deref() != cell {
             self.meaning = look_up()?;
-            text.clone_into(&mut self.text);
+            self.cell = cell.map(str::to_owned);
         }
         Ok(&self.meaning)
     }
@@ -56,7 +58,7 @@ impl<T> LastLookup<T> {
 impl<'a, 'r> Parser<'a, 'r> {
     pub fn new(reader: &'r Reader<'a>, table: &'r TableName) -> Self {
         let corrections = LastLookup {
-            text: String::new(),
+            cell: None,
             meaning: reader.corrections_for(table, ""),
         };
         Self {
@@ -64,6 +66,8 @@ impl<'a, 'r> Parser<'a, 'r> {
             table,
             creatures: Default::default(),
             sources: Default::default(),
+            file_sources: [false, true]
+                .map(|rates_checked| Arc::new(Source::new(&table.source, true, rates_checked))),
             corrections,
             days: LastLookup::default(),
         }
@@ -128,7 +132,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     #[inline]
     fn corrections(&mut self, cells: &Cells) -> Result<Vec<&'r Correction>> {
         let source = cells.remark(Column::Source);
-        let named = self.corrections.get(source, || {
+        let named = self.corrections.get(cells.text(Column::Source), || {
             Ok(self.reader.corrections_for(self.table, source))
         })?;
         let mut applying = Vec::new();
@@ -159,16 +163,14 @@ impl<'a, 'r> Parser<'a, 'r> {
     fn source(&mut self, cells: &Cells) -> Result<Arc<Source>> {
         let cell = cells.remark(Column::Source);
         let rates_checked = cells.yes_or_no(Column::RatesChecked)? == Some(true);
+        if cell.is_empty() {
+            return Ok(self.file_sources[usize::from(rates_checked)].clone());
+        }
         let known = &mut self.sources[usize::from(rates_checked)];
         if let Some(source) = known.get(cell) {
             return Ok(source.clone());
         }
-        let name = if cell.is_empty() {
-            &self.table.source
-        } else {
-            cell
-        };
-        let source = Arc::new(Source::new(name, cell.is_empty(), rates_checked));
+        let source = Arc::new(Source::new(cell, false, rates_checked));
         known.insert(cell.to_owned(), source.clone());
         Ok(source)
     }
@@ -177,10 +179,10 @@ impl<'a, 'r> Parser<'a, 'r> {
 /// The days that a record's date may mean; none if it has no date.
 #[inline]
 fn days_of<'d>(last: &'d mut LastLookup<Vec<Date>>, cells: &Cells) -> Result<&'d [Date]> {
-    let typed = cells.text(Column::Date).unwrap_or_default();
+    let typed = cells.text(Column::Date);
     let look_up = || match typed {
-        "" => Ok(Vec::new()),
-        _ => parse_date(typed).map_err(|error| about(Column::Date, error)),
+        None => Ok(Vec::new()),
+        Some(typed) => parse_date(typed).map_err(|error| about(Column::Date, error)),
     };
     Ok(last.get(typed, look_up)?)
 }

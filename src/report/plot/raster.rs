@@ -40,6 +40,8 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut bytes, self.pixmap.width(), self.pixmap.height());
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
+        // Most rows of a plot repeat the one above, so trying other filters gains little.
+        encoder.set_filter(png::Filter::Up);
         encoder
             .write_header()
             .and_then(|mut writer| writer.write_image_data(self.pixmap.data()))

@@ -20,6 +20,8 @@ use crate::stats::{Estimate, SolveError};
 
 /// States with less weight than this are left out of the mixtures.
 const NEGLIGIBLE: f64 = 1e-5;
+/// The same, where the parameters are anchored and no remote state can stretch an interval.
+const UNLIKELY: f64 = 1e-3;
 
 /// A model's fit.
 #[derive(Debug, Clone)]
@@ -60,10 +62,16 @@ pub(super) struct Averager {
     fit: Fit,
     at_modes: Matrix,
     largest_addition: Matrix,
+    /// Whether no one group can move the parameters, so that a state unlikely at them is unlikely at all.
+    is_anchored: bool,
 }
 
 impl Averager {
-    pub fn new(parameters: &[f64], at_modes: &Quadratic) -> Result<Self, SolveError> {
+    pub fn new(
+        parameters: &[f64],
+        at_modes: &Quadratic,
+        is_anchored: bool,
+    ) -> Result<Self, SolveError> {
         let Posterior {
             covariance, step, ..
         } = at_modes.posterior().ok_or(SolveError::RankDeficient)?;
@@ -82,6 +90,7 @@ impl Averager {
             fit,
             at_modes: covariance,
             largest_addition: Matrix::zeros(),
+            is_anchored,
         })
     }
 
@@ -92,14 +101,16 @@ impl Averager {
         states: &[State],
         others: Quadratic,
     ) -> Result<Quadratic, SolveError> {
-        let mut options: Vec<(usize, InState, Posterior)> = Vec::with_capacity(states.len());
-        for (index, state) in states.iter().enumerate() {
-            let own = sums.in_state(state);
-            if let Some(posterior) = (others + own.likelihood).posterior() {
+        let in_each: Vec<InState> = states.iter().map(|state| sums.in_state(state)).collect();
+        let log_likelihood = log_sum_exp(in_each.iter().map(|own| own.likelihood.here()));
+        let mut options: Vec<(usize, InState, Posterior)> = Vec::new();
+        for (index, own) in in_each.into_iter().enumerate() {
+            let is_hopeless =
+                self.is_anchored && own.likelihood.here() < log_likelihood + UNLIKELY.ln();
+            if !is_hopeless && let Some(posterior) = (others + own.likelihood).posterior() {
                 options.push((index, own, posterior));
             }
         }
-        let log_likelihood = log_sum_exp(options.iter().map(|(_, own, _)| own.likelihood.here()));
         let total = log_sum_exp(
             options
                 .iter()
@@ -188,6 +199,25 @@ fn trimmed_mean(mut variances: Vec<(f64, f64)>) -> f64 {
 }
 
 impl Fit {
+    /// Each group's likeliest state, from the lists that it was fitted with.
+    pub fn modes(&self, states: &[&[State]]) -> Vec<State> {
+        self.groups
+            .iter()
+            .zip(states)
+            .map(|(group, states)| states[group.mode])
+            .collect()
+    }
+
+    /// Whether other parameters are within a standard error of these.
+    pub(super) fn is_near(&self, others: &[f64]) -> bool {
+        let mut steps = others
+            .iter()
+            .zip(&self.parameters)
+            .map(|(other, own)| other - own)
+            .enumerate();
+        steps.all(|(slot, step)| step * step < self.covariance[(slot, slot)])
+    }
+
     /// Takes nearby parameters as the best, and leaves the intervals where they are.
     pub(super) fn move_to(&mut self, parameters: Vec<f64>) {
         for (slot, (new, old)) in parameters.iter().zip(&self.parameters).enumerate() {

@@ -53,7 +53,7 @@ pub(crate) struct Datum {
 }
 
 /// One way that a group may be.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct State {
     pub offset: OffsetPrior,
     /// By how much the stated standard deviations are too small.

@@ -12,49 +12,59 @@ use super::{Problem, State};
 use crate::stats::SolveError;
 
 const MOST_ROUNDS: usize = 6;
+/// With more groups than this, no one of them moves the parameters much.
+const MANY_GROUPS: usize = 20;
 const TOLERANCE: f64 = 1e-10;
 
 impl Problem<'_> {
     /// Fits from `start`, which must be near. `states` lists, for each group, those that it may be in.
     pub fn fit(&self, start: &[f64], states: &[&[State]]) -> Result<Fit, SolveError> {
-        let sums = self.group_sums(start);
-        let likeliest_here = |(sums, states): (&GroupSums, &&[State])| {
-            let likelihoods = states
-                .iter()
-                .map(|state| sums.in_state(state).likelihood.here());
-            likelihoods
-                .enumerate()
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-                .map_or(0, |(state, _)| state)
+        // With no parameters the groups are independent, and a sweep from any states finds the modes.
+        let mut chosen: Vec<State> = match start {
+            [] => states.iter().map(|states| states[0]).collect(),
+            _ => self.likeliest_at(start, states),
         };
-        let mut modes: Vec<usize> = sums.iter().zip(states).map(likeliest_here).collect();
-        let mut parameters = start.to_vec();
+        let mut parameters = self.solve(&self.weights(&chosen), start, TOLERANCE)?;
         let mut rounds = 0;
         loop {
-            let chosen: Vec<State> = modes
-                .iter()
-                .zip(states)
-                .map(|(&mode, states)| states[mode])
-                .collect();
-            parameters = self.solve(&self.weights(&chosen), &parameters, TOLERANCE)?;
             let fit = self.sweep(&parameters, states, &chosen)?;
+            let modes = fit.modes(states);
             rounds += 1;
-            let new_modes: Vec<usize> = fit.groups.iter().map(|group| group.mode).collect();
-            if new_modes == modes || rounds == MOST_ROUNDS {
+            if start.is_empty() || modes == chosen || rounds == MOST_ROUNDS {
                 return self.soften(fit, states);
             }
-            modes = new_modes;
+            parameters = self.solve(&self.weights(&modes), &parameters, TOLERANCE)?;
+            // Among many groups, some always change between states that are nearly alike.
+            if self.groups > MANY_GROUPS && fit.is_near(&parameters) {
+                return self.soften(fit, states);
+            }
+            chosen = modes;
         }
+    }
+
+    /// Each group's likeliest state if the parameters were known.
+    fn likeliest_at(&self, parameters: &[f64], states: &[&[State]]) -> Vec<State> {
+        let likeliest = |(sums, states): (&GroupSums, &&[State])| {
+            let rated = states
+                .iter()
+                .map(|state| (state, sums.in_state(state).likelihood.here()));
+            rated
+                .max_by(|a, b| a.1.total_cmp(&b.1))
+                .map_or(states[0], |(state, _)| *state)
+        };
+        self.group_sums(parameters)
+            .iter()
+            .zip(states)
+            .map(likeliest)
+            .collect()
     }
 
     /// Solves again with each datum's weight averaged over the states that share its mode's offset.
     fn soften(&self, mut fit: Fit, states: &[&[State]]) -> Result<Fit, SolveError> {
-        let modes: Vec<State> = fit
-            .groups
-            .iter()
-            .zip(states)
-            .map(|(group, states)| states[group.mode])
-            .collect();
+        if fit.parameters.is_empty() {
+            return Ok(fit);
+        }
+        let modes = fit.modes(states);
         let mut weights = self.weights(&modes);
         for (weight, datum) in weights.data.iter_mut().zip(self.data) {
             let (mut sum, mut total) = (0.0, 0.0);
@@ -85,7 +95,11 @@ impl Problem<'_> {
             from_here_on[group] =
                 from_here_on[group + 1] + sums[group].in_state(&chosen[group]).likelihood;
         }
-        let mut averager = Averager::new(parameters, &from_here_on[0])?;
+        let mut averager = Averager::new(
+            parameters,
+            &from_here_on[0],
+            parameters.is_empty() || self.groups > MANY_GROUPS,
+        )?;
         let mut before = Quadratic::default();
         for (group, sums) in sums.iter().enumerate() {
             let mode = averager.add_group(sums, states[group], before + from_here_on[group + 1])?;
