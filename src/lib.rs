@@ -13,7 +13,8 @@
 //! ```
 //!
 //! With `default-features = false` the crate is the calculator core alone: [`game`], [`model`] and
-//! [`calculator`]. The `fit` feature adds measurements, fitting, checks and reports, and `cli` the command.
+//! [`calculator`]. The `fit` feature adds measurements, fitting, checks and reports, `saves` the game's own
+//! files, and `cli` the command.
 
 // Each module uses only those above it.
 mod error;
@@ -26,6 +27,9 @@ pub mod calculator;
 
 #[cfg(feature = "fit")]
 pub mod measurement;
+
+#[cfg(feature = "saves")]
+pub mod save;
 
 #[cfg(feature = "fit")]
 pub mod stats;

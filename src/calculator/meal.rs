@@ -149,14 +149,18 @@ impl Calculator<'_> {
             &creature.name,
             Some(creature.ineffectiveness),
         );
-        let intake = meal.intake(ineffectiveness.unwrap_or_default());
+        self.effectiveness_after(&meal.intake(ineffectiveness.unwrap_or_default()))
+    }
+
+    /// Taming effectiveness after an intake, in percent.
+    pub fn effectiveness_after(&self, intake: &Intake) -> f64 {
         100.0
             * self
                 .constants
                 .of(self.game)
                 .effectiveness
                 .curve
-                .at(&intake)
+                .at(intake)
                 .clamp(0.0, 1.0)
     }
 

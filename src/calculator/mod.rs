@@ -21,11 +21,12 @@ pub use knockout::{Hits, Knockout, KnockoutInput};
 pub use meal::{Course, Meal};
 pub use narcotics::PerNarcotic;
 pub use note::Note;
-pub use plan::{Eaten, Plan, Shortfall};
+pub use plan::{Eaten, Plan, Shortfall, bonus_levels};
 pub use starving::{Present, Remaining};
 pub use tame::{Tame, TameInput};
 pub use timer::{Event, ObservedDrain, Timeline};
 
+use crate::error::{Error, Result};
 use crate::game::{Creature, Game, Rates};
 use crate::model::{Constants, FigureKind};
 
@@ -48,6 +49,18 @@ impl<'a> Calculator<'a> {
             constants,
             rates: Rates::default(),
         }
+    }
+
+    /// The same, for a creature with the lowest tier of the Frenetic trait.
+    pub fn frenetic(mut self) -> Result<Self> {
+        if self.game == Game::Ase {
+            return Err(Error::new(
+                "creatures in ASE have no traits",
+                "Leave Frenetic out, or choose ASA",
+            ));
+        }
+        self.rates.torpor_drain = self.rates.torpor_drain.times(Creature::FRENETIC_DRAIN);
+        Ok(self)
     }
 
     /// Food lost per second while knocked out, if that is known.

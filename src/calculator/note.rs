@@ -21,6 +21,8 @@ pub enum Note {
     HungerUnknown,
     /// Its level-1 drain isn't in the game data.
     DrainUnknown,
+    /// It has the Frenetic trait.
+    Frenetic,
     /// Its torpor doesn't fall.
     NeverWakes,
     /// A fitted figure is in use.
@@ -75,6 +77,9 @@ impl fmt::Display for Note {
             }
             Self::DrainUnknown => {
                 "Its torpor drain isn't in the game data. Time it with `tamefit log torpor`, then run `tamefit fit`."
+            }
+            Self::Frenetic => {
+                "Frenetic makes its torpor drain 7.5% faster. Higher tiers of the trait are unmeasured."
             }
             Self::NeverWakes => "Its torpor doesn't fall, so it stays down.",
             Self::Fitted(figure) => {

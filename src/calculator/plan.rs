@@ -129,7 +129,7 @@ impl Calculator<'_> {
                     })
                 }),
             effectiveness,
-            bonus_levels: (level.get() * effectiveness / 100.0 / 2.0 + 1e-9) as u32,
+            bonus_levels: bonus_levels(level, effectiveness),
             narcotics: doses(drain.map(|drain| drain.per_second), seconds),
             narcotics_safe: doses(drain.as_ref().map(Drain::fastest), longest),
             food_restored,
@@ -172,6 +172,11 @@ impl Calculator<'_> {
             }
         })
     }
+}
+
+/// The levels that a creature gains when it is tamed at this effectiveness, in percent.
+pub fn bonus_levels(level: Level, effectiveness: f64) -> u32 {
+    (level.get() * effectiveness / 100.0 / 2.0 + 1e-9) as u32
 }
 
 fn shortfall(meal: &Meal) -> Option<Shortfall> {

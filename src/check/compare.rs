@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::fitted::FittedRows;
 use super::{Comparison, Measure};
-use crate::calculator::{Calculator, Present};
+use crate::calculator::{Calculator, Present, bonus_levels};
 use crate::fit::{fall_variance, provenance::has_fitted_food};
 use crate::game::{Creature, Game};
-use crate::measurement::{Fall, Feeding, Hits, Measurements, Origin, Row};
+use crate::measurement::{Fall, Feeding, Hits, Measurements, Origin, Row, Wild};
 use crate::model::{Constants, FigureKind};
 
 /// An honest timed reading stays within this many of its standard deviations,
@@ -23,6 +23,7 @@ pub(super) enum Slice<'a> {
     Hunger(&'a [Row<'a, Fall>]),
     Feeding(&'a [Row<'a, Feeding>]),
     Knockout(&'a [Row<'a, Hits>]),
+    Wild(&'a [Row<'a, Wild>]),
 }
 
 /// What a row shows of one quantity.
@@ -70,6 +71,7 @@ impl<'a> Comparer<'a> {
             hunger,
             feeding,
             knockout,
+            wild,
             files: _,
             excluded: _,
             warnings: _,
@@ -81,6 +83,7 @@ impl<'a> Comparer<'a> {
         falls
             .chain(feeding.slices().map(Slice::Feeding))
             .chain(knockout.slices().map(Slice::Knockout))
+            .chain(wild.slices().map(Slice::Wild))
             .collect()
     }
 
@@ -90,6 +93,7 @@ impl<'a> Comparer<'a> {
             Slice::Hunger(rows) => self.falls(rows, Measure::Hunger, take),
             Slice::Feeding(rows) => rows.iter().for_each(|row| self.feeding(row, &mut take)),
             Slice::Knockout(rows) => rows.iter().for_each(|row| take(self.knockout(row))),
+            Slice::Wild(rows) => rows.iter().filter_map(|row| self.wild(row)).for_each(take),
         }
     }
 
@@ -156,17 +160,6 @@ impl<'a> Comparer<'a> {
 
     fn feeding(&self, row: &'a Row<'a, Feeding>, take: &mut impl FnMut(Comparison<'a>)) {
         let feeding = &row.reading;
-        let answers = self.with_both(|constants| {
-            let calculator = row.calculator(constants);
-            let meal = row.meal(&calculator);
-            calculator.plan(
-                row.creature,
-                feeding.level,
-                &meal,
-                feeding.method,
-                Present::default(),
-            )
-        });
         let mut compare =
             |quantity, observed: Option<f64>, allowance, predictions: Predictions, fitted| {
                 if let Some(observed) = observed {
@@ -179,20 +172,24 @@ impl<'a> Comparer<'a> {
                     take(self.comparison(row, reading, predictions, fitted));
                 }
             };
-        let plans = answers.each_ref();
 
+        let effectiveness =
+            self.with_both(|constants| row.predicted_effectiveness(&row.calculator(constants)));
         let rounding = if row.origin == Origin::Save {
             1e-4
         } else {
             Creature::DISPLAY_STEP
         };
-        let fitted = self.behind_effectiveness[row.game as usize].hold(row)
-            || self.gave_figure(row, FigureKind::Ineffectiveness);
+        let is_behind_curve = || {
+            self.behind_effectiveness[row.game as usize].hold(row)
+                || self.gave_figure(row, FigureKind::Ineffectiveness)
+        };
+        let fitted = !feeding.inferred && is_behind_curve();
         compare(
             Measure::Effectiveness,
-            Some(feeding.effectiveness),
+            feeding.effectiveness,
             rounding,
-            plans.map(|plan| Some(plan.effectiveness)),
+            effectiveness.map(Some),
             fitted,
         );
 
@@ -202,26 +199,39 @@ impl<'a> Comparer<'a> {
             compare(Measure::Count, Some(count as f64), 0.0, needed, false);
         }
 
-        let bonus_levels = plans.map(|plan| Some(plan.bonus_levels.into()));
+        let bonus = effectiveness.map(|percent| Some(bonus_levels(feeding.level, percent).into()));
         compare(
             Measure::BonusLevels,
             feeding.bonus_levels.map(f64::from),
             0.0,
-            bonus_levels,
-            false,
+            bonus,
+            fitted && feeding.effectiveness.is_none(),
         );
 
-        if let Some(seconds) = feeding.seconds {
-            let fitted = has_fitted_food(row, self.current) && self.behind_figures.hold(row);
-            compare(
-                Measure::Time,
-                Some(seconds),
-                30_f64.min(0.05 * seconds),
-                plans.map(|plan| plan.seconds),
-                fitted,
-            );
+        if feeding.meal.is_empty() || (feeding.seconds.is_none() && feeding.narcotics.is_none()) {
+            return;
         }
-
+        let plans = self.with_both(|constants| {
+            let calculator = row.calculator(constants);
+            calculator.plan(
+                row.creature,
+                feeding.level,
+                &row.meal(&calculator),
+                feeding.method,
+                Present::default(),
+            )
+        });
+        let allowance = feeding
+            .seconds
+            .map_or(0.0, |seconds| 30_f64.min(0.05 * seconds));
+        let fitted = has_fitted_food(row, self.current) && self.behind_figures.hold(row);
+        compare(
+            Measure::Time,
+            feeding.seconds,
+            allowance,
+            plans.each_ref().map(|plan| plan.seconds),
+            fitted,
+        );
         let doses = plans.map(|plan| plan.narcotics.map(|doses| doses.narcotic() as f64));
         compare(
             Measure::Narcotics,
@@ -230,6 +240,22 @@ impl<'a> Comparer<'a> {
             doses,
             false,
         );
+    }
+
+    fn wild(&self, row: &'a Row<'a, Wild>) -> Option<Comparison<'a>> {
+        let (level, observed) = (row.reading.level, row.reading.required_affinity?);
+        let reading = Reading {
+            quantity: Measure::RequiredAffinity,
+            level: level.get(),
+            observed,
+            allowance: ROUNDING * observed,
+        };
+        Some(self.comparison(
+            row,
+            reading,
+            [Some(row.creature.affinity_needed(level)); 2],
+            false,
+        ))
     }
 
     fn knockout(&self, row: &'a Row<'a, Hits>) -> Comparison<'a> {

@@ -25,6 +25,9 @@ pub enum Measure {
     BonusLevels,
     /// Narcotics used.
     Narcotics,
+    /// The affinity that tames a creature.
+    #[strum(serialize = "required affinity")]
+    RequiredAffinity,
     /// Hits to knock out.
     Hits,
 }

@@ -6,9 +6,13 @@ mod compare;
 mod comparison;
 mod fitted;
 mod summary;
+mod whole_meals;
+mod wild_points;
 
 pub use comparison::{Comparison, Measure, NoPrediction};
 pub use summary::{Errors, Group, Summary};
+pub use whole_meals::{WholeMeals, whole_meals};
+pub use wild_points::{StatMismatch, WildPoints};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -32,6 +36,8 @@ pub struct Check<'a> {
     pub worst: Vec<Comparison<'a>>,
     /// How the fitted curves do on the rows that they were fitted to.
     pub fitted: Vec<FittedOn>,
+    /// How creatures' levels fell among their stats, for each game that has such rows.
+    pub wild_points: Vec<WildPoints>,
     /// A sample of the comparisons that doesn't depend on their order.
     pub(crate) sample: Vec<Comparison<'a>>,
     largest_excess: f64,
@@ -62,6 +68,7 @@ pub fn check<'a>(all: &'a Measurements<'a>, constants: &'a Constants) -> Check<'
             Slice::Hunger(_) => all.hunger.len(),
             Slice::Feeding(_) => all.feeding.len(),
             Slice::Knockout(_) => all.knockout.len(),
+            Slice::Wild(_) => all.wild.len(),
         };
         let last_sampled = (SAMPLE as f64 / of_its_kind as f64 * u64::MAX as f64) as u64;
         let mut tallies = Tallies::default();
@@ -89,6 +96,7 @@ pub fn check<'a>(all: &'a Measurements<'a>, constants: &'a Constants) -> Check<'
             .collect(),
         summary,
         worst: tallies.worst.into_iter().flatten().collect(),
+        wild_points: wild_points::wild_points(all),
         sample: tallies.sample,
         largest_excess: tallies.largest_excess,
         comparer,

@@ -134,13 +134,16 @@ pub enum Command {
         #[command(flatten)]
         server: Server,
     },
-    /// Add creatures or diets from ARK Smart Breeding's value files
-    #[command(after_help = examples!("import my-mod.json"))]
+    /// Add measurements from the game's saves, or creatures from Smart Breeding's value files
+    #[command(after_help = examples!("import SavedArks", "import my-mod.json"))]
     Import {
-        /// A mod's value file, or a newer one of the game's
-        #[arg(value_name = "FILE", required = true)]
+        /// A world, cluster file, profile, mod's backup, library or value file, or a folder of the game's files
+        #[arg(value_name = "FILE|FOLDER", required = true)]
         files: Vec<PathBuf>,
-        /// The game to add to, if not the one that the file names
+        /// A name for the server that the saves are from
+        #[arg(long, value_name = "NAME")]
+        source: Option<String>,
+        /// The game to add a value file to, if not the one that it names
         #[arg(long)]
         game: Option<Game>,
     },

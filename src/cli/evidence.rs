@@ -72,10 +72,11 @@ pub fn check(workspace: &Workspace, arguments: &CheckArgs, output: Output) -> Re
             || diagnose(&rows, &constants),
         )
     });
+    let meals = crate::check::whole_meals(&rows);
     if output.json {
-        output::json(&check_json(&check, &diagnosis))?;
+        output::json(&check_json(&check, &diagnosis, &meals))?;
     } else {
-        let mut document = check_document(&check, &diagnosis);
+        let mut document = check_document(&check, &diagnosis, &meals);
         document.paragraph(format!("Constants: {source}."));
         output::document(&document)?;
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::{Output, with_progress};
 use crate::error::Result;
 use crate::game::{Creature, Game, Import, Settings, names};
 use crate::report::format::counted;
@@ -61,10 +61,12 @@ pub fn import(
     workspace: &Workspace,
     files: &[PathBuf],
     game: Option<Game>,
+    source: Option<&str>,
     output: Output,
 ) -> Result<()> {
     const MOST_NAMED: usize = 12;
-    let (imports, mut document) = (workspace.import(files, game)?, Document::default());
+    let (imports, saves) = with_progress("Importing", || workspace.import(files, game, source))?;
+    let mut document = Document::default();
     let names_in = |import: &Import| {
         import
             .creatures
@@ -88,11 +90,14 @@ pub fn import(
             "A mod's value file holds no diets. Give its creatures theirs in custom.toml: see docs/files.md.",
         ),
     );
+    if let Some(saves) = &saves {
+        document.append(saves.document());
+    }
     let described = imports
         .iter()
         .map(|i| json!({"game": i.game, "source": i.source, "creatures": names_in(i), "diets": i.diets.len()}));
     output.show(
-        &json!({"imports": described.collect::<Vec<_>>()}),
+        &json!({"imports": described.collect::<Vec<_>>(), "saves": saves.map(|saves| saves.json())}),
         &document,
     )
 }

@@ -11,7 +11,7 @@ use super::output::{self, Output};
 use super::stopwatch::Stopwatch;
 use crate::error::{Error, Result};
 use crate::game::{Level, names};
-use crate::measurement::{Column, Entry, Kind};
+use crate::measurement::{Column, Entry, Kind, Wild};
 use crate::request;
 use crate::workspace::Workspace;
 
@@ -61,6 +61,10 @@ impl Args for ColumnFlags {
                 .long(flag(column))
                 .help(column.help())
                 .value_name("VALUE")
+                .hide(
+                    Kind::Wild.readings().concat().contains(&column)
+                        || Wild::POINT_COLUMNS.contains(&column),
+                )
                 .help_heading("Columns");
             match column {
                 _ if column.is_switch() => argument.num_args(0..=1).default_missing_value("yes"),

@@ -88,9 +88,11 @@ fn dispatch(
         Command::Creatures { query, game } => {
             housekeeping::creatures(&workspace()?, &query.join(" "), game, output)
         }
-        Command::Import { files, game } => {
-            housekeeping::import(&workspace()?, &files, game, output)
-        }
+        Command::Import {
+            files,
+            game,
+            source,
+        } => housekeeping::import(&workspace()?, &files, game, source.as_deref(), output),
         Command::Remember { server, forget } => {
             housekeeping::remember(&workspace()?, server.settings()?, forget, output)
         }

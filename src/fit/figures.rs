@@ -32,8 +32,8 @@ pub(super) fn figures<Q: Measured>(
             remaining_offset(layout, explanation, subject).map_or(0.0, |(_, variance)| variance);
         offsets.insert(subject, Offset { value, variance });
     }
-    for (subject, by_source) in unknown_offsets(layout, explanation) {
-        offsets.extend(consensus(&by_source).map(|offset| (subject, offset)));
+    for (subject, votes) in votes(layout, all, explanation) {
+        offsets.extend(consensus(&votes).map(|offset| (subject, offset)));
     }
     if offsets.is_empty() {
         return Vec::new();
@@ -73,13 +73,31 @@ pub(super) fn figures<Q: Measured>(
     offsets.into_iter().map(figure).collect()
 }
 
-/// For each subject with no figure, what each source says of it, less that source's own bias.
-pub(super) fn unknown_offsets<Q: Measured>(
+/// What one source says of a figure that the game data lacks.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Vote {
+    /// Less the source's own bias.
+    pub offset: Offset,
+    /// Whether the source has known creatures that show its bias.
+    has_control: bool,
+}
+
+/// The votes on each subject that has no figure. Exact readings that differ within a source each have one.
+pub(super) fn votes<Q: Measured>(
     layout: &Layout<Q>,
+    sample: &[Observation],
     explanation: &Explanation<Q::X>,
-) -> BTreeMap<usize, Vec<Offset>> {
-    let mut by_subject: BTreeMap<usize, Vec<Offset>> = BTreeMap::new();
-    for group in &explanation.groups {
+) -> BTreeMap<usize, Vec<Vote>> {
+    let mut dissent: BTreeMap<usize, f64> = BTreeMap::new();
+    if !layout.noise.is_timed {
+        let slips = explanation
+            .screen
+            .apply(layout, sample)
+            .filter(|row| row.is_slip);
+        dissent.extend(slips.map(|slip| (slip.group, slip.miss)));
+    }
+    let mut by_subject: BTreeMap<usize, Vec<Vote>> = BTreeMap::new();
+    for (index, group) in explanation.groups.iter().enumerate() {
         let Some(subject) = group.key.unknown_subject else {
             continue;
         };
@@ -91,30 +109,42 @@ pub(super) fn unknown_offsets<Q: Measured>(
             None if layout.noise.is_timed => (0.0, UNSEEN_LAG.powi(2)),
             _ => (0.0, 0.0),
         };
-        let offset = Offset {
-            value: group.offset - bias,
-            variance: group.offset_variance + bias_variance,
+        let vote = |miss: f64| Vote {
+            offset: Offset {
+                value: group.offset + miss - bias,
+                variance: group.offset_variance + bias_variance,
+            },
+            has_control: control.is_some(),
         };
-        by_subject.entry(subject).or_default().push(offset);
+        let misses = [0.0].into_iter().chain(dissent.get(&index).copied());
+        by_subject
+            .entry(subject)
+            .or_default()
+            .extend(misses.map(vote));
     }
     by_subject
 }
 
-/// The weighted mean of the offsets that agree with the median one, if those are most of them.
-pub(super) fn consensus(offsets: &[Offset]) -> Option<Offset> {
-    let mut sorted = offsets.to_vec();
-    sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
-    let middle = *sorted.get(sorted.len() / 2)?;
-    sorted.retain(|offset| {
+/// The weighted mean of the votes that agree with the median one, if those are most of them. Votes
+/// with a control outrank those without.
+pub(super) fn consensus(votes: &[Vote]) -> Option<Offset> {
+    let any_has_control = votes.iter().any(|vote| vote.has_control);
+    let counted = votes
+        .iter()
+        .filter(|vote| vote.has_control == any_has_control);
+    let mut offsets: Vec<Offset> = counted.map(|vote| vote.offset).collect();
+    offsets.sort_by(|a, b| a.value.total_cmp(&b.value));
+    let (all, middle) = (offsets.len(), *offsets.get(offsets.len() / 2)?);
+    offsets.retain(|offset| {
         let allowed = SUSPECT_DEVIATIONS * (offset.variance + middle.variance).sqrt();
         (offset.value - middle.value).abs() <= allowed.max(SMALLEST_OFFSET)
     });
-    let weight: f64 = sorted.iter().map(|offset| offset.variance.recip()).sum();
-    let sum: f64 = sorted
+    let weight: f64 = offsets.iter().map(|offset| offset.variance.recip()).sum();
+    let sum: f64 = offsets
         .iter()
         .map(|offset| offset.value / offset.variance)
         .sum();
-    (2 * sorted.len() > offsets.len()).then_some(Offset {
+    (2 * offsets.len() > all).then_some(Offset {
         value: sum / weight,
         variance: weight.recip(),
     })
@@ -127,14 +157,14 @@ mod tests {
     #[test]
     fn sources_that_disagree_are_never_averaged() {
         let agreed = |values: &[f64]| {
-            let offsets: Vec<Offset> = values
-                .iter()
-                .map(|&value| Offset {
+            let vote = |&value| Vote {
+                offset: Offset {
                     value,
                     variance: 1.0 / 4096.0,
-                })
-                .collect();
-            consensus(&offsets).map(|offset| offset.value)
+                },
+                has_control: false,
+            };
+            consensus(&values.iter().map(vote).collect::<Vec<_>>()).map(|offset| offset.value)
         };
         assert_eq!(agreed(&[1.0, 2.0]), None);
         assert_eq!(agreed(&[1.0, 2.0, 1.03125]), Some(1.015625));

@@ -97,6 +97,7 @@ fn remark<Q: Measured>(all: &Measurements, line: u32, constants: &Constants) -> 
     // One reading a few percent off may be lag, or a curve that no one has proposed.
     let may_be_right = layout.noise.is_timed && miss(known.standing).abs() < -LAG.start;
     let slip = Slip::new::<Q>(
+        row.origin,
         observation.value,
         miss(known.standing),
         Some(row),

@@ -10,6 +10,8 @@ use crate::model::{Curve, Z_95};
 
 /// A plot shows at most this many readings of each origin.
 const MOST_MARKS: usize = 250;
+/// A reading with this variance or more only bounds the truth, and has no place to be drawn at.
+const MERE_BOUND: f64 = 4.0;
 const STEPS: usize = 64;
 
 #[derive(Debug, Clone, Default)]
@@ -105,7 +107,11 @@ pub(super) fn marks<Q: Curved>(
     leader: &Explanation<Q::X>,
     adopted: &Curve<Q::X>,
 ) -> Vec<Mark> {
-    let mut rows: Vec<Screened> = leader.screen.apply(layout, sample).collect();
+    let mut rows: Vec<Screened> = leader
+        .screen
+        .apply(layout, sample)
+        .filter(|row| row.observation.variance() < MERE_BOUND)
+        .collect();
     rows.sort_by_key(|row| row.observation.lot());
     let expected = Candidate::Held(*adopted).at::<Q>(&[]);
     let mark = |row: &Screened| {

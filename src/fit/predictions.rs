@@ -2,7 +2,7 @@
 
 use crate::calculator::{Calculator, KnockoutInput, Meal};
 use crate::measurement::{Feeding, Hits, Row};
-use crate::model::Constants;
+use crate::model::{Constants, Intake};
 
 impl<'a> Row<'a, Feeding> {
     /// The calculator for this row's game and server.
@@ -25,6 +25,21 @@ impl<'a> Row<'a, Feeding> {
         } = &self.reading;
         let meal = calculator.meal(self.creature, *level, meal, *method, *elixir);
         meal.expect("a row's meal was checked when it was read")
+    }
+
+    /// The x that the game stored, as very many small items, since their number isn't known.
+    pub(crate) fn stored_intake(&self) -> Option<Intake> {
+        self.reading
+            .ineffectiveness_sum
+            .map(|x| Intake::of_sum(x, 1_000_000))
+    }
+
+    /// In percent, from its stored x or else its meal.
+    pub(crate) fn predicted_effectiveness(&self, calculator: &Calculator) -> f64 {
+        match self.stored_intake() {
+            Some(intake) => calculator.effectiveness_after(&intake),
+            None => calculator.effectiveness(self.creature, &self.meal(calculator)),
+        }
     }
 
     /// How many items of its meal tame the creature, with more of the last food if they fall short.

@@ -95,7 +95,15 @@ pub fn rows_digest(all: &Measurements) -> String {
         by_source(hunger),
         by_source(knockout),
     ];
-    fingerprint_text(kinds.into_iter().fold(0, mix))
+    let inferred = feeding
+        .iter()
+        .filter(|row| row.reading.inferred)
+        .map(|row| row.fingerprint);
+    fingerprint_text(
+        kinds
+            .into_iter()
+            .fold(inferred.fold(0, u64::wrapping_add), mix),
+    )
 }
 
 fn by_source<T>(rows: &Rows<T>) -> u64 {

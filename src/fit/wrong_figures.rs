@@ -11,7 +11,7 @@ use super::policy::{
     CLEAR_LEAD, FEWEST_READINGS, FEWEST_WITNESSES, LAG, LARGEST_CORRECTION, SMALLEST_OFFSET,
     SUSPECT_DEVIATIONS,
 };
-use super::quantities::Measured;
+use super::quantities::{Measured, Subject};
 use super::sources::{Explanation, Group};
 use crate::stats::winsorised_mean;
 
@@ -62,6 +62,7 @@ fn suspects<Q: Measured>(
     for row in explanation.screen.apply(layout, sample) {
         let subject = layout.subject(row.observation.point());
         let is_open = layout.subjects[subject].in_force.is_some()
+            && layout.subjects[subject] != Subject::NONE
             && !explanation.hypothesis().figures.contains_key(&subject);
         if is_open {
             let residual = if have_several[row.group] {

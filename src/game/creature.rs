@@ -89,6 +89,9 @@ impl Creature {
     /// The step in which the game shows torpor and food. A reading may pass the maximum by this much.
     pub const DISPLAY_STEP: f64 = 0.1;
 
+    /// The factor on drain of the lowest tier of Frenetic, a gene trait in ASA.
+    pub const FRENETIC_DRAIN: f64 = 1.075;
+
     /// Maximum torpor at a wild level.
     pub fn max_torpor(&self, level: f64) -> f64 {
         self.torpor * (1.0 + self.torpor_gain * (level - 1.0))

@@ -29,6 +29,12 @@ impl Rates {
     /// The hidden multiplier in ASA, and in ASE since patch 313.5.
     pub const HIDDEN_TODAY: f64 = 4.0;
 
+    /// The taming speeds that servers and events use.
+    pub const USUAL_SPEEDS: [f64; 24] = [
+        0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0, 6.0, 7.0, 7.5, 8.0, 9.0, 10.0, 12.0,
+        12.5, 15.0, 20.0, 25.0, 30.0, 50.0, 100.0,
+    ];
+
     /// The hidden multiplier in `game` on a day given as (year, month, day). `None` for ASE in
     /// August 2020, when it changed on a day that isn't recorded.
     pub fn hidden_multiplier_on(game: Game, date: (i16, i8, i8)) -> Option<f64> {

@@ -90,7 +90,7 @@ pub fn generate_tables(
         ..ase.clone()
     };
     for creature in &mut asa.creatures {
-        creature.wild_stats = value_file::wild_stats(Game::Asa, creature.stats_present, None);
+        creature.wild_stats = value_file::asa_wild_stats(creature.stats_present, None);
     }
     let asa_version = import_into(&mut asa, asa_values)?;
     import_into(&mut ase, food_data)?;

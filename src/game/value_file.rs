@@ -11,7 +11,9 @@ const HEALTH: usize = 0;
 const TORPOR: usize = 2;
 const FOOD: usize = 4;
 const SPEED: usize = 9;
-/// ASE spreads wild points over seven stats, whether or not the creature has them all.
+const CRAFTING: usize = 11;
+/// ASE spreads wild points over seven stats, whether or not the creature has them all. Flyers lack
+/// speed, and a few have crafting too.
 const ASE_WILD_STATS: u8 = 7;
 /// The engine's default hunger. A creature left with it, or less, isn't tamed by its appetite.
 const PLACEHOLDER_HUNGER: f64 = 0.01 * 0.05;
@@ -61,6 +63,8 @@ pub(super) struct Species {
     taming: Option<Taming>,
     bone_damage_adjusters: Option<BTreeMap<String, f64>>,
     skip_wild_level_stats: Option<u32>,
+    #[serde(default)]
+    is_flyer: bool,
 }
 
 #[derive(Deserialize, Default)]
@@ -226,8 +230,14 @@ impl Species {
                 .sum();
         }
         if self.full_stats_raw.is_some() || self.skip_wild_level_stats.is_some() {
-            creature.wild_stats =
-                wild_stats(game, creature.stats_present, self.skip_wild_level_stats);
+            let usual = match game {
+                Game::Asa => asa_wild_stats(creature.stats_present, self.skip_wild_level_stats),
+                Game::Ase => {
+                    let crafts = self.stat(CRAFTING).is_some_and(|(_, gain)| gain > 0.0);
+                    ASE_WILD_STATS - u8::from(self.is_flyer) + u8::from(crafts)
+                }
+            };
+            creature.wild_stats = wild_stats_in_saves(game, &creature.name).unwrap_or(usual);
         }
         if let Some(bones) = &self.bone_damage_adjusters {
             creature.zones = zones(&creature.name, bones);
@@ -277,12 +287,19 @@ impl Taming {
     }
 }
 
-/// How many stats take wild points. Every mask in ASA skips speed, so a missing one is taken to.
-pub(super) fn wild_stats(game: Game, present: u32, skipped: Option<u32>) -> u8 {
-    match game {
-        Game::Ase => ASE_WILD_STATS,
-        Game::Asa => (present & !skipped.unwrap_or(1 << SPEED) & !(1 << TORPOR)).count_ones() as u8,
-    }
+/// How many stats take wild points in ASA. Every mask skips speed, so a missing one is taken to.
+pub(super) fn asa_wild_stats(present: u32, mask: Option<u32>) -> u8 {
+    (present & !mask.unwrap_or(1 << SPEED) & !(1 << TORPOR)).count_ones() as u8
+}
+
+/// The number of stats that saves show for a species, where the usual rules give another.
+fn wild_stats_in_saves(game: Game, name: &str) -> Option<u8> {
+    static EXCEPTIONS: LazyLock<Vec<(Game, String, u8)>> =
+        LazyLock::new(|| tables::rows(include_str!("../../data/wild-stats.csv")));
+    let exception = EXCEPTIONS
+        .iter()
+        .find(|(of_game, species, _)| *of_game == game && species == names::species(name));
+    exception.map(|&(.., stats)| stats)
 }
 
 /// Names each zone after the first bone in `data/bones.csv` that the creature has.

@@ -20,6 +20,7 @@ pub(super) enum Shape {
 }
 
 const AMOUNT: Shape = Shape::Number(0.0, 1e9);
+const POINTS: Shape = Shape::Whole(0.0, 65_535.0);
 const MULTIPLIER: Shape = Shape::Number(0.0001, 1e6);
 const PERCENTAGE: Shape = Shape::Number(1.0, 1e6);
 
@@ -69,11 +70,14 @@ columns! {
         "torpor_per_second", "drain_per_second";
     MaxTorpor "max_torpor", AMOUNT, "Its maximum torpor, which then stands in for the level",
         "maximum_torpor", "torpor_max";
+    Frenetic "frenetic", Shape::YesOrNo, "Whether it has the lowest tier of the Frenetic trait";
     Food "food", Shape::Text, "The food, or a meal such as \"Raw Prime Meat:5 + Raw Meat:20\"", "food_type", "meal";
     Count "count", Shape::Whole(1.0, 1e6), "Items eaten so far; empty for a finished tame whose count wasn't noted",
         "qty", "quantity", "amount", "items";
     Effectiveness "effectiveness", Shape::Number(0.0, 100.0), "Taming effectiveness, in percent",
         "te", "eff", "taming_effectiveness";
+    IneffectivenessSum "ineffectiveness_sum", AMOUNT, "The x that the game stored, in place of a meal";
+    Inferred "inferred", Shape::YesOrNo, "Whether its meal or wild level was worked out from the formula";
     Finished "finished", Shape::YesOrNo, "Whether the last item ended the tame";
     Method "method", Shape::Text, "knockout or passive";
     Elixir "elixir", Shape::YesOrNo, "Whether a Sanguine Elixir was used", "sanguine_elixir";
@@ -85,6 +89,15 @@ columns! {
     MeleeDamage "melee_damage", PERCENTAGE, "The attacker's melee damage, in percent", "melee";
     Zone "zone", Shape::Text, "Where the hits landed", "hit_zone";
     Interval "interval", Shape::Time, "Seconds between hits";
+    RequiredAffinity "required_affinity", AMOUNT, "The affinity that tames it";
+    HealthPoints "health_points", POINTS, "Its wild points in health";
+    StaminaPoints "stamina_points", POINTS, "Its wild points in stamina";
+    OxygenPoints "oxygen_points", POINTS, "Its wild points in oxygen";
+    FoodPoints "food_points", POINTS, "Its wild points in food";
+    WeightPoints "weight_points", POINTS, "Its wild points in weight";
+    MeleePoints "melee_points", POINTS, "Its wild points in melee";
+    SpeedPoints "speed_points", POINTS, "Its wild points in speed";
+    CraftingPoints "crafting_points", POINTS, "Its wild points in crafting";
     TamingSpeed "taming_speed", MULTIPLIER, "The server's taming speed",
         "taming_speed_multiplier", "taming_multiplier", "taming_rate", "tamingspeedmultiplier";
     FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger",

@@ -1,7 +1,8 @@
 //! A pasted row counts once, and two real readings count twice.
 //!
 //! Two rows are one reading if their figures are the same and no label tells them apart. The labels
-//! are `date`, `run`, `source` and `id`. One that only one of the rows has tells nothing.
+//! are `date`, `run`, `source` and `id`. One that only one of the rows has tells nothing. For a
+//! `save` row, only `id` counts.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::hash::{mix, mix_text};
 use super::kinds::Reading;
-use super::{Row, Rows};
+use super::{Origin, Row, Rows};
 
 /// The rows of one file that repeat those of one file, which may be the same.
 #[derive(Debug, PartialEq)]
@@ -36,7 +37,7 @@ impl Twin {
         let label = |text: &str| (!text.is_empty()).then(|| mix_text(0, text));
         let details = row.details.as_deref();
         let date = row.day.map(|day| day.to_string());
-        let labels = [
+        let mut labels = [
             date.as_deref()
                 .or(details.map(|details| &*details.vague_date))
                 .and_then(label),
@@ -44,6 +45,10 @@ impl Twin {
             (!row.source.is_file).then_some(row.source.key),
             details.and_then(|details| label(&details.id)),
         ];
+        // A saved creature is the same one in whichever file it is found, and whenever.
+        if row.origin == Origin::Save {
+            labels[..3].fill(None);
+        }
         Self {
             figures: figures(row),
             blank_labels: labels.iter().filter(|label| label.is_none()).count(),

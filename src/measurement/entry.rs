@@ -127,6 +127,7 @@ impl Entry {
         let subject = falls
             .chain(feeding)
             .chain(rows.knockout.iter().map(|row| (row.game, row.creature)))
+            .chain(rows.wild.iter().map(|row| (row.game, row.creature)))
             .next();
         let (game, creature) =
             subject.ok_or_else(|| Error::new("the row names no creature", "Name one"))?;
@@ -134,7 +135,11 @@ impl Entry {
             (Column::Game, game.key().to_owned()),
             (Column::Creature, creature.name.clone()),
         ]);
-        for row in rows.feeding.iter() {
+        for row in rows
+            .feeding
+            .iter()
+            .filter(|row| !row.reading.meal.is_empty())
+        {
             let meal = &row.reading.meal;
             let food = if let [only] = &meal[..] {
                 only.food.clone()

@@ -4,14 +4,14 @@
 //! spreadsheet has saved in another form. A file is replaced whole, under a lock.
 
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Serialize;
 
 use super::entry::header_line;
-use super::table::{DecimalMark, Table};
-use super::{Column, Entry, Kind, files, hash::mix_text};
+use super::table::{DecimalMark, Record, Table};
+use super::{Column, Entry, files, hash::mix_text};
 use crate::error::{Error, Result};
 
 const PREFIX: &str = "logged-";
@@ -72,10 +72,11 @@ impl Log {
                 token.map(|token| format!("-{token}")).unwrap_or_default()
             ),
         );
-        let (path, mut bytes) = self.open_file(entry.kind)?;
-        if !bytes.ends_with(b"\n") {
-            bytes.push(b'\n');
-        }
+        let (path, mut bytes) = self.open_file(
+            &format!("{PREFIX}{}", entry.kind),
+            &header_line(entry.kind),
+            FULL_BYTES,
+        )?;
         let line = 1 + bytes.iter().filter(|&&byte| byte == b'\n').count() as u32;
         bytes.extend(entry.line().bytes());
         files::write_whole(&[(&path, &bytes)])?;
@@ -133,7 +134,7 @@ impl Log {
     }
 
     /// Holds off other writers until it is dropped.
-    fn lock(&self) -> Result<fs::File> {
+    pub(super) fn lock(&self) -> Result<fs::File> {
         let path = self.folder.join(".tamefit.lock");
         let lock = || {
             fs::create_dir_all(&self.folder)?;
@@ -147,9 +148,13 @@ impl Log {
         lock().map_err(|error| Error::io("lock", path.display(), &error))
     }
 
-    /// The first of the kind's files that is new, or still as the log left it and not full.
-    fn open_file(&self, kind: Kind) -> Result<(PathBuf, Vec<u8>)> {
-        let header = header_line(kind);
+    /// The first file of a series that is new, or still as it was left and not full. Its bytes end a line.
+    pub(super) fn open_file(
+        &self,
+        stem: &str,
+        header: &str,
+        full_bytes: usize,
+    ) -> Result<(PathBuf, Vec<u8>)> {
         let mut number = 0;
         loop {
             number += 1;
@@ -158,13 +163,16 @@ impl Log {
             } else {
                 format!("-{number}")
             };
-            let path = self.folder.join(format!("{PREFIX}{kind}{suffix}.csv"));
+            let path = self.folder.join(format!("{stem}{suffix}.csv"));
             match fs::read(&path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                    return Ok((path, header.into_bytes()));
+                    return Ok((path, header.into()));
                 }
                 Err(error) => return Err(Error::io("read", path.display(), &error)),
-                Ok(bytes) if bytes.len() < FULL_BYTES && is_as_left(&bytes, &header) => {
+                Ok(mut bytes) if bytes.len() < full_bytes && is_as_left(&bytes, header) => {
+                    if !bytes.ends_with(b"\n") {
+                        bytes.push(b'\n');
+                    }
                     return Ok((path, bytes));
                 }
                 Ok(_) => {}
@@ -174,13 +182,40 @@ impl Log {
 
     /// Every row in the log's files that has one of its ids.
     fn logged(&self) -> Result<Vec<Logged>> {
-        let is_ours = |path: &PathBuf| {
-            path.file_name()
-                .map(|name| name.to_string_lossy())
-                .is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(".csv"))
-        };
         let mut logged = Vec::new();
-        for path in files::tables_in(&self.folder)?.into_iter().filter(is_ours) {
+        self.each_id(PREFIX, |path, record, id| {
+            let (serial, token) = id.split_once('-').unwrap_or((id, ""));
+            if let Some(serial) = serial
+                .strip_prefix('n')
+                .and_then(|serial| serial.parse().ok())
+            {
+                let (token, path) = (token.to_owned(), path.to_owned());
+                logged.push(Logged {
+                    serial,
+                    token,
+                    path,
+                    line: record.line,
+                    bytes: record.bytes.clone(),
+                });
+            }
+        })?;
+        Ok(logged)
+    }
+
+    /// Visits each record, with its id, in the CSV files whose names start with `prefix`.
+    pub(super) fn each_id(
+        &self,
+        prefix: &str,
+        mut visit: impl FnMut(&Path, &Record, &str),
+    ) -> Result<()> {
+        let is_wanted = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with(prefix) && name.ends_with(".csv")
+        };
+        for path in files::tables_in(&self.folder)?
+            .into_iter()
+            .filter(is_wanted)
+        {
             let text = files::read_text(&path)?;
             let Ok(Some(table)) = Table::find(&text, &[]) else {
                 continue;
@@ -189,26 +224,12 @@ impl Log {
                 let id = table
                     .header
                     .place(Column::Id)
-                    .and_then(|place| record.cells.get(place))
-                    .unwrap_or_default();
-                let (serial, token) = id.split_once('-').unwrap_or((id, ""));
-                if let Some(serial) = serial
-                    .strip_prefix('n')
-                    .and_then(|serial| serial.parse().ok())
-                {
-                    let (token, path) = (token.to_owned(), path.clone());
-                    logged.push(Logged {
-                        serial,
-                        token,
-                        path,
-                        line: record.line,
-                        bytes: record.bytes,
-                    });
-                }
+                    .and_then(|place| record.cells.get(place));
+                visit(&path, &record, id.unwrap_or_default());
                 ControlFlow::Continue(())
             });
         }
-        Ok(logged)
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@ mod duplicates;
 mod entry;
 mod files;
 pub(crate) mod hash;
+mod imported;
 mod kinds;
 mod log;
 mod period;
@@ -17,11 +18,14 @@ pub use column::Column;
 pub use corrections::Corrections;
 pub use entry::Entry;
 pub(crate) use files::{is_spreadsheet, read_text, tables_in, write_whole};
-pub use kinds::{Kind, fall::Fall, feeding::Feeding, knockout::Hits};
+pub use imported::{Added, Batch};
+pub use kinds::{Kind, fall::Fall, feeding::Feeding, knockout::Hits, wild::Wild};
 pub use log::{Log, Undone};
 pub use period::Period;
 pub use reader::{BUNDLED, Reader, TableName};
 pub use row::{Details, Origin, Row, Rows, Source};
+#[cfg(feature = "saves")]
+pub(crate) use table::number_text;
 
 use std::sync::Arc;
 
@@ -47,6 +51,8 @@ pub struct Measurements<'a> {
     pub hunger: Rows<'a, Fall>,
     /// Counts of hits.
     pub knockout: Rows<'a, Hits>,
+    /// Required affinity and stat points.
+    pub wild: Rows<'a, Wild>,
     /// The rows that `exclude` leaves out.
     pub excluded: Vec<Place>,
     /// What was passed over, and why.
@@ -121,6 +127,7 @@ impl<'a> Measurements<'a> {
             feeding,
             hunger,
             knockout,
+            wild,
             excluded,
             warnings,
         } = other;
@@ -129,6 +136,7 @@ impl<'a> Measurements<'a> {
         self.feeding.append(feeding, earlier_files);
         self.hunger.append(hunger, earlier_files);
         self.knockout.append(knockout, earlier_files);
+        self.wild.append(wild, earlier_files);
         self.files.extend(files);
         self.excluded.extend(excluded);
         self.warnings.extend(warnings);
@@ -142,6 +150,7 @@ impl<'a> Measurements<'a> {
             feeding,
             hunger,
             knockout,
+            wild,
             excluded: _,
             warnings,
         } = &mut self;
@@ -150,6 +159,7 @@ impl<'a> Measurements<'a> {
             drop_repeats(feeding),
             drop_repeats(hunger),
             drop_repeats(knockout),
+            drop_repeats(wild),
         ];
         for repeats in of_each_kind.into_iter().flatten() {
             let [file, original] = [repeats.file, repeats.original_file].map(usize::from);

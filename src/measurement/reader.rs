@@ -15,11 +15,19 @@ const MAX_FILES: usize = 10_000;
 const MAX_SPREADSHEET_MIB: u64 = 64;
 
 /// The real measurements that count in every fit of a workspace, by file name.
-pub const BUNDLED: [(&str, &str); 2] = [
+pub const BUNDLED: [(&str, &str); 4] = [
     ("torpor.csv", include_str!("../../measurements/torpor.csv")),
     (
         "feeding.csv",
         include_str!("../../measurements/feeding.csv"),
+    ),
+    (
+        "saves-torpor.csv",
+        include_str!("../../measurements/saves-torpor.csv"),
+    ),
+    (
+        "saves-feeding.csv",
+        include_str!("../../measurements/saves-feeding.csv"),
     ),
 ];
 

@@ -26,6 +26,18 @@ pub struct Serving {
 }
 
 impl Intake {
+    /// So many equal feeds whose k add up to `x`.
+    pub fn of_sum(x: f64, feeds: u64) -> Self {
+        Self {
+            ineffectiveness: x.into(),
+            servings: [Serving {
+                affinity: feeds as f64,
+                feeds,
+            }]
+            .into(),
+        }
+    }
+
     /// The sum of k over all feeds.
     pub fn x(&self) -> Dual {
         self.ineffectiveness

@@ -3,7 +3,9 @@
 use super::diagnosis::{findings_document, sources_document};
 use super::document::{Document, Table};
 use super::format::{counted, duration, figures, number, or_none, percent};
-use crate::check::{Check, Comparison, Group, Measure, NoPrediction, Summary};
+use crate::check::{
+    Check, Comparison, Group, Measure, NoPrediction, Summary, WholeMeals, WildPoints,
+};
 use crate::fit::{Diagnosis, Quantity};
 use crate::game::names;
 use crate::measurement::Origin;
@@ -14,9 +16,16 @@ const MOST_CREATURES: usize = 8;
 const MOST_NAMED: usize = 2000;
 
 /// What is wrong with the rows or the constants, then the errors, then each source.
-pub fn check_document(check: &Check, diagnosis: &Diagnosis) -> Document {
+pub fn check_document(check: &Check, diagnosis: &Diagnosis, meals: &[WholeMeals]) -> Document {
     let mut document = findings_document(diagnosis);
     document.append(errors_document(check));
+    if !meals.is_empty() {
+        document.heading("Whole meals");
+    }
+    document.notes(meals.iter().map(|WholeMeals { game, tames, one_food, two_foods }| {
+        let explained = one_food + two_foods;
+        format!("{game}: a whole meal gives the stored x of {explained} of {} with a known diet. {one_food} take one food, and {two_foods} two.", counted(*tames, "tame"))
+    }));
     document.append(sources_document(diagnosis));
     document
 }
@@ -24,7 +33,7 @@ pub fn check_document(check: &Check, diagnosis: &Diagnosis) -> Document {
 /// Bias and RMSE for the current and the published constants, and the worst rows.
 pub(super) fn errors_document(check: &Check) -> Document {
     let mut document = Document::default();
-    if check.summary.is_empty() {
+    if check.summary.is_empty() && check.wild_points.is_empty() {
         document.paragraph("There are no rows to check. Add some with `tamefit log`.");
         return document;
     }
@@ -34,6 +43,9 @@ pub(super) fn errors_document(check: &Check) -> Document {
     {
         document.heading(format!("{} {}", rows[0].game, rows[0].quantity));
         document.table(errors_table(rows));
+    }
+    for points in &check.wild_points {
+        document.append(wild_points_document(points));
     }
     if !check.worst.is_empty() {
         document.heading("Worst rows");
@@ -73,16 +85,37 @@ pub(super) fn errors_document(check: &Check) -> Document {
     document
 }
 
+fn wild_points_document(points: &WildPoints) -> Document {
+    let mut document = Document::default();
+    document.heading(format!("{} wild points", points.game));
+    document.paragraph(format!(
+        "Of {} in {}, {:.1}% are in health. The game data predicts {:.1}%.",
+        counted(points.points as usize, "point"),
+        counted(points.rows, "creature"),
+        100.0 * points.observed,
+        100.0 * points.predicted
+    ));
+    document.notes(points.mismatches.iter().map(|species| {
+        format!(
+            "{}: {} stats have points in {}, and the game data says {}. A mod, a server setting or another version of the game?",
+            species.creature,
+            species.observed,
+            counted(species.rows, "row"),
+            species.predicted
+        )
+    }));
+    document
+}
+
 fn errors_table(rows: &[Summary]) -> Table {
-    let size = |row: &Summary| {
-        row.current
-            .map_or(f64::INFINITY, |errors| errors.rmse_percent)
-    };
+    let size = |row: &Summary| row.current.map_or(0.0, |errors| errors.rmse_percent);
     let mut creatures: Vec<&Summary> = rows
         .iter()
         .filter(|row| matches!(row.group, Group::Creature(_)))
         .collect();
     if creatures.len() > MOST_CREATURES {
+        // Among many, those with no error to show say nothing more than the whole does.
+        creatures.retain(|row| size(row) >= 0.005);
         creatures.sort_by(|a, b| size(b).total_cmp(&size(a)));
         creatures.truncate(MOST_CREATURES);
     }

@@ -15,7 +15,9 @@ const MOST_ROWS: usize = 50;
 /// What is wrong, each with what to do about it.
 pub(super) fn findings_document(diagnosis: &Diagnosis) -> Document {
     let mut document = Document::default();
-    let findings = words::findings(diagnosis);
+    // A dispute changes nothing that the calculator had, so it is listed with the sources.
+    let mut findings = words::findings(diagnosis);
+    findings.retain(|finding| !finding.is_dispute);
     for Finding { text, remedy, .. } in findings.iter().take(MOST_FINDINGS) {
         document.alert(text);
         if let Some(lines) = remedy {
@@ -65,7 +67,7 @@ pub(super) fn sources_document(diagnosis: &Diagnosis) -> Document {
     }
 
     let mut document = Document::default();
-    if !diagnosis.sources.is_empty() {
+    if !diagnosis.sources.is_empty() || !diagnosis.misfits.is_empty() {
         document.heading("Sources");
     }
     document.table(table);
@@ -77,6 +79,10 @@ pub(super) fn sources_document(diagnosis: &Diagnosis) -> Document {
             counted(save_rows, "reading")
         )]);
     }
+    let disputes = words::findings(diagnosis)
+        .into_iter()
+        .filter(|finding| finding.is_dispute);
+    document.notes(disputes.take(MOST_FINDINGS).map(|finding| finding.text));
     let slips = diagnosis
         .set_aside
         .iter()

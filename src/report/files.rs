@@ -10,7 +10,7 @@ use super::{accuracy::errors_document, diagnosis::sources_document, fit, fit_jso
 use crate::check::check;
 use crate::fit::{Outcome, Quantity};
 use crate::game::{Catalogs, Portion};
-use crate::measurement::{Details, Fall, Measurements, Origin, Row, Rows};
+use crate::measurement::{Details, Fall, Feeding, Measurements, Origin, Row, Rows};
 
 /// The report lists so many rows of each kind, and `fit.json` so many slips of each fit.
 const MOST_ROWS: usize = 200;
@@ -123,14 +123,7 @@ fn rows_document(all: &Measurements) -> Document {
     let mut document = Document::default();
     list(&mut document, all, "Torpor", &all.torpor, fall);
     list(&mut document, all, "Feeding", &all.feeding, |row| {
-        (
-            row.reading.level.get(),
-            format!(
-                "{}% on {}",
-                row.reading.effectiveness,
-                Portion::spell_meal(&row.reading.meal)
-            ),
-        )
+        (row.reading.level.get(), feeding(&row.reading))
     });
     list(&mut document, all, "Hunger", &all.hunger, fall);
     list(&mut document, all, "Knock-outs", &all.knockout, |row| {
@@ -139,7 +132,46 @@ fn rows_document(all: &Measurements) -> Document {
             format!("{} hits by {}", row.reading.hits, row.reading.weapon.name),
         )
     });
+    list(&mut document, all, "Wild creatures", &all.wild, |row| {
+        let affinity = row
+            .reading
+            .required_affinity
+            .map(|affinity| format!("needs {affinity} affinity"));
+        let points = row
+            .reading
+            .points
+            .map(|points| format!("{} points in health", points[0]));
+        (
+            row.reading.level.get(),
+            affinity
+                .into_iter()
+                .chain(points)
+                .collect::<Vec<_>>()
+                .join("; "),
+        )
+    });
     document
+}
+
+fn feeding(feeding: &Feeding) -> String {
+    let outcome = (feeding.effectiveness.map(|percent| format!("{percent}%")))
+        .or(feeding
+            .bonus_levels
+            .map(|levels| counted(levels as usize, "bonus level")))
+        .or(feeding.seconds.map(duration));
+    let eaten = match feeding.ineffectiveness_sum {
+        Some(x) => format!("at x = {}", figures(x, 4)),
+        None => format!("on {}", Portion::spell_meal(&feeding.meal)),
+    };
+    let inferred = if feeding.inferred {
+        " (inferred, and not fitted)"
+    } else {
+        ""
+    };
+    format!(
+        "{} {eaten}{inferred}",
+        outcome.as_deref().unwrap_or("Tamed")
+    )
 }
 
 fn list<T>(

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::words;
-use crate::check::{Check, Comparison};
+use crate::check::{Check, Comparison, WholeMeals};
 use crate::fit::{
     Advice, Change, Diagnosis, ModelFit, Outcome, Quantity, QuantityFit, SetAside, SourceFinding,
     Verdict,
@@ -119,7 +119,11 @@ fn source(finding: &SourceFinding) -> Value {
 }
 
 /// A check and its diagnosis. Rows are written as they are compared, however many there are.
-pub fn check_json<'c>(check: &'c Check, diagnosis: &Diagnosis) -> impl Serialize + use<'c> {
+pub fn check_json<'c>(
+    check: &'c Check,
+    diagnosis: &Diagnosis,
+    meals: &[WholeMeals],
+) -> impl Serialize + use<'c> {
     #[derive(Serialize)]
     struct CheckJson<'c> {
         #[serde(serialize_with = "every_row")]
@@ -138,6 +142,8 @@ pub fn check_json<'c>(check: &'c Check, diagnosis: &Diagnosis) -> impl Serialize
         "summary": check.summary,
         "worst": check.worst.iter().copied().map(comparison_json).collect::<Vec<_>>(),
         "fitted": check.fitted,
+        "wild_points": check.wild_points,
+        "whole_meals": meals,
         "patterns": patterns,
         "set_aside": diagnosis.set_aside.iter().map(set_aside).collect::<Vec<_>>(),
     });

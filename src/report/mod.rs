@@ -13,6 +13,8 @@ mod export;
 mod files;
 mod fit;
 pub(crate) mod format;
+#[cfg(feature = "saves")]
+mod import;
 mod json;
 mod logged;
 mod overview;
@@ -28,6 +30,8 @@ pub use document::Document;
 pub use export::{ExportFormat, export};
 pub use files::{ReportFile, report_files};
 pub use fit::fit_document;
+#[cfg(feature = "saves")]
+pub use import::SaveImport;
 pub use json::{advice_json, check_json, fit_json};
 pub use logged::{logged_document, logged_json};
 pub use overview::fit_overview;

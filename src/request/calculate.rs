@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::Answer;
 use crate::calculator::{
-    Attacker, Calculator, DamageInput, Event, KnockoutInput, Present, Tame, TameInput, Timeline,
-    damage,
+    Attacker, Calculator, DamageInput, Event, KnockoutInput, Note, Present, Tame, TameInput,
+    Timeline, damage,
 };
 use crate::error::{Error, Result};
 use crate::game::{Amount, Catalog, Level, Method, Percent, Portion, Settings, Weapon};
@@ -58,6 +58,14 @@ impl Session {
         }
     }
 
+    fn calculator_for(&self, frenetic: bool) -> Result<Calculator<'_>> {
+        if frenetic {
+            self.calculator().frenetic()
+        } else {
+            Ok(self.calculator())
+        }
+    }
+
     fn with_constants(&self, mut answer: Answer) -> Answer {
         let curves = self.constants.of(self.catalog.game());
         let (source, torpor, effectiveness) = (
@@ -98,6 +106,9 @@ pub struct TameArgs {
     /// A Sanguine Elixir is used
     #[arg(long)]
     elixir: bool,
+    /// It has the Frenetic trait, and so wakes sooner
+    #[arg(long)]
+    frenetic: bool,
     /// List every kibble, not only the one worth making
     #[arg(long)]
     all_foods: bool,
@@ -122,7 +133,7 @@ impl TameArgs {
     pub fn timer(&self, session: &Session, events: &[(Amount, Event)]) -> Result<(Tame, Timeline)> {
         Ok((
             self.tame(session)?,
-            session.calculator().timer(
+            session.calculator_for(self.frenetic)?.timer(
                 session.catalog.find(&self.creature)?,
                 self.level,
                 events,
@@ -147,9 +158,15 @@ impl TameArgs {
                 max_food: self.max_food,
             },
         };
-        session
-            .calculator()
-            .tame(session.catalog.find(&self.creature)?, self.level, &input)
+        let mut tame = session.calculator_for(self.frenetic)?.tame(
+            session.catalog.find(&self.creature)?,
+            self.level,
+            &input,
+        )?;
+        // A trait is no rate of the server's.
+        tame.rates = session.settings.rates();
+        tame.notes.extend(self.frenetic.then_some(Note::Frenetic));
+        Ok(tame)
     }
 }
 
@@ -177,6 +194,9 @@ pub struct KnockoutArgs {
     /// Where the hits land: body (the default), head, shell, back or tail
     #[arg(long)]
     zone: Option<String>,
+    /// It has the Frenetic trait, and so wakes sooner
+    #[arg(long)]
+    frenetic: bool,
     /// Seconds between hits, to count the drain in
     #[arg(long, value_name = "SECONDS")]
     interval: Option<Amount>,
@@ -190,7 +210,7 @@ impl KnockoutArgs {
                 melee_damage,
             },
             calculator,
-        ) = (self.stats, session.calculator());
+        ) = (self.stats, session.calculator_for(self.frenetic)?);
         let input = KnockoutInput {
             weapon: self.weapon,
             weapon_damage,
@@ -198,11 +218,14 @@ impl KnockoutArgs {
             zone: self.zone.clone(),
             interval: self.interval,
         };
-        let knockout =
+        let mut knockout =
             calculator.knockout(session.catalog.find(&self.creature)?, self.level, &input)?;
+        knockout
+            .notes
+            .extend(self.frenetic.then_some(Note::Frenetic));
         Ok(session.with_constants(Answer::new(
             &knockout,
-            report::knockout_document(&knockout, &calculator.rates),
+            report::knockout_document(&knockout, &session.settings.rates()),
         )))
     }
 }

@@ -83,9 +83,9 @@ impl Workspace {
         Ok(catalog)
     }
 
-    /// Adds the creatures or diets of Smart Breeding value files, all or none. Each goes to the
+    /// The creatures or diets of Smart Breeding value files. Each is for the
     /// game that it names, unless `game` says otherwise, and replaces an earlier import of the same mod.
-    pub fn import(&self, files: &[PathBuf], game: Option<Game>) -> Result<Vec<Import>> {
+    pub fn read_value_files(&self, files: &[PathBuf], game: Option<Game>) -> Result<Vec<Import>> {
         let mut imports: Vec<Import> = Vec::new();
         for file in files {
             let text = read_text(&self.locate(file))?;
@@ -103,12 +103,16 @@ impl Workspace {
                 imports.push(Import::from_value_file(&text, &catalog).map_err(in_file)?);
             }
         }
+        Ok(imports)
+    }
+
+    /// Keeps imports in the workspace, all or none.
+    pub fn store_imports(&self, imports: &[Import]) -> Result<()> {
         let stored: Vec<(PathBuf, String)> = imports
             .iter()
             .map(|import| (self.root.join(stored_name(import)), import.to_json()))
             .collect();
-        write_whole(&stored)?;
-        Ok(imports)
+        write_whole(&stored)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod currency;
 mod game_data;
+#[cfg(feature = "saves")]
+mod import;
 mod refit;
 mod rows;
 mod settings;
@@ -39,13 +41,14 @@ impl Workspace {
         Ok(Self { root })
     }
 
-    /// Starts a workspace with the bundled measurements, and lists the files that it added.
+    /// Starts a workspace with copies of the two small bundled tables, to look at, and lists the files that it added.
     /// A file that is already there is left as it is.
     pub fn init(root: impl Into<PathBuf>) -> Result<(Self, Vec<String>)> {
         let workspace = Self { root: root.into() };
-        let mut files = BUNDLED
-            .map(|(name, text)| (workspace.root.join(MEASUREMENTS).join(name), text))
-            .to_vec();
+        let place = |(name, text): &(&str, &'static str)| {
+            (workspace.root.join(MEASUREMENTS).join(name), *text)
+        };
+        let mut files: Vec<(PathBuf, &str)> = BUNDLED[..2].iter().map(place).collect();
         files.retain(|(path, _)| !path.exists());
         write_whole(&files)?;
         let added = files

@@ -113,6 +113,7 @@ fn folders_use_only_those_above_them() {
         "model",
         "calculator",
         "measurement",
+        "save",
         "stats",
         "fit",
         "check",

@@ -18,6 +18,7 @@ mod mistakes;
 mod models;
 mod reading;
 mod reference;
+mod saves;
 mod serving;
 mod simulated;
 mod snapshots;

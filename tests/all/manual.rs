@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::game_data::mod_file;
+use crate::saves::build::{self, Dino};
 use crate::support::{Folder, in_repository};
 
 /// Runs each `tamefit` line in turn, in a workspace that has the files which the examples name.
@@ -10,6 +11,7 @@ fn run_all<'a>(lines: impl Iterator<Item = &'a str>, custom: &str) -> usize {
     let folder = Folder::started();
     folder.write("my-mod.json", mod_file("Example", "Examplosaur"));
     folder.write("custom.toml", custom);
+    folder.write("SavedArks/pods", build::pod_backup(&[Dino::tamed_rex(1)]));
     folder.copy_in(
         in_repository("tests/fixtures/utf16-GameUserSettings.ini"),
         "GameUserSettings.ini",

@@ -23,6 +23,8 @@ fn causes(result: &Value) -> Vec<&str> {
     let entries = lists.flat_map(|list| list.as_array().unwrap());
     entries
         .map(|entry| entry["code"].as_str().unwrap())
+        // The bundled rows have one of these.
+        .filter(|code| *code != "figure_disputed")
         .collect()
 }
 

@@ -210,7 +210,7 @@ fn the_date_sets_the_hidden_multiplier_however_it_is_spelt() {
         let reading = &rows.feeding.iter().next().unwrap().reading;
         assert_eq!(
             (reading.rates.hidden_multiplier.get(), reading.effectiveness),
-            (hidden, 98.6),
+            (hidden, Some(98.6)),
             "{date}"
         );
     }

@@ -79,7 +79,9 @@ impl<Q: Measured> Suspect<'_, '_, Q> {
         if group.status == Status::Sound {
             return None;
         }
-        if let Some(misread) = SlipCause::of_misread_clock(Q::QUANTITY, Q::factor(group.offset)) {
+        if let Some(misread) = SlipCause::of_misread_clock(Q::QUANTITY, Q::factor(group.offset))
+            .filter(|_| self.layout.noise.is_timed)
+        {
             return Some(Cause::MisreadClock(misread));
         }
         if self.look_tamed(group.kept.iter(), group.offset) {

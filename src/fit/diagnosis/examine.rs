@@ -8,7 +8,7 @@ use super::causes::Suspect;
 use super::{Change, Diagnosis, Misfit, MisfitKind, SetAside, Slip, SourceFinding};
 use crate::fit::candidates::{Candidates, KnownCurves};
 use crate::fit::changes::{Span, first_and_last_day, spans};
-use crate::fit::figures::{consensus, unknown_offsets};
+use crate::fit::figures::{consensus, votes};
 use crate::fit::noise::Status;
 use crate::fit::observations::{Layout, Observation, Observations};
 use crate::fit::outliers::Screened;
@@ -52,7 +52,7 @@ pub(in crate::fit) fn examine<'a, Q: Measured>(
         let is_superseded = index + 1 < spans.len();
         let mut found = examiner.sources_and_slips(span, selection.leader(), &spans, index);
         if !is_superseded {
-            found.misfits = examiner.misfits(&selection);
+            found.misfits = examiner.misfits(&sample, &selection);
             doubt_sources::<Q>(&mut found, &selection);
         }
         diagnosis.extend(found);
@@ -116,7 +116,10 @@ impl<'e, 'a, Q: Measured> Examiner<'e, 'a, Q> {
         let mut slips: Vec<Screened> = Vec::new();
         for row in leader.screen.apply(layout, span) {
             rows_by_group[row.group] += 1;
-            if row.is_slip {
+            // An exact reading that disputes an unknown figure is reported as that.
+            if row.is_slip
+                && (layout.noise.is_timed || leader.groups[row.group].key.unknown_subject.is_none())
+            {
                 slips.push(row);
             }
         }
@@ -182,6 +185,7 @@ impl<'e, 'a, Q: Measured> Examiner<'e, 'a, Q> {
             },
             game: layout.game,
             slip: Slip::new::<Q>(
+                layout.origin,
                 row.observation.value,
                 row.miss,
                 row_of(row.observation),
@@ -209,7 +213,7 @@ impl<'e, 'a, Q: Measured> Examiner<'e, 'a, Q> {
         placed.filter(|(place, _)| wanted.contains(place)).collect()
     }
 
-    fn misfits(&self, selection: &Selection<Q::X>) -> Vec<Misfit> {
+    fn misfits(&self, sample: &[Observation], selection: &Selection<Q::X>) -> Vec<Misfit> {
         let (layout, leader) = (self.layout, selection.leader());
         let owner = |subject: usize| layout.subjects[subject].name.to_owned();
         let mut kinds = Vec::new();
@@ -234,11 +238,11 @@ impl<'e, 'a, Q: Measured> Examiner<'e, 'a, Q> {
         {
             kinds.clear();
         }
-        for (subject, offsets) in unknown_offsets(layout, leader) {
-            if consensus(&offsets).is_none() {
-                let values = offsets
+        for (subject, votes) in votes(layout, sample, leader) {
+            if consensus(&votes).is_none() {
+                let values = votes
                     .iter()
-                    .map(|offset| Q::factor(offset.value))
+                    .map(|vote| Q::factor(vote.offset.value))
                     .collect();
                 kinds.push(MisfitKind::FigureDisputed {
                     owner: owner(subject),

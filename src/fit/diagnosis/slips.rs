@@ -1,7 +1,7 @@
 //! Why a row was set aside, and what probably went wrong.
 
 use crate::fit::quantities::{Measured, Quantity};
-use crate::measurement::Row;
+use crate::measurement::{Origin, Row};
 use crate::model::Constants;
 
 /// A reading that lies far from the rest of its source.
@@ -27,6 +27,8 @@ pub enum SlipCause {
     ClockUnits(f64),
     /// It is right at this taming speed.
     TamingSpeed(f64),
+    /// The game stored it, so it is no one's mistake.
+    Stored,
     /// It is below what was expected.
     TooLow,
     /// It is above.
@@ -36,6 +38,7 @@ pub enum SlipCause {
 impl Slip {
     /// For a reading with this `value` on the fitted scale, which is `miss` too much.
     pub(in crate::fit) fn new<Q: Measured>(
+        origin: Origin,
         value: f64,
         miss: f64,
         row: Option<&Row<Q::Reading>>,
@@ -57,8 +60,10 @@ impl Slip {
             SlipCause::TooHigh
         };
         let misread = SlipCause::of_misread_clock(Q::QUANTITY, observed / expected);
+        let stored = (origin == Origin::Save).then_some(SlipCause::Stored);
         let cause = speed
             .map(SlipCause::TamingSpeed)
+            .or(stored)
             .or(misread)
             .unwrap_or(by_direction);
         Self {

@@ -6,18 +6,13 @@
 use super::torpor::{ROUNDING, SINGLE_PRECISION};
 use super::{Curved, Measured, Point, Quantity, Subject};
 use crate::fit::noise::{NoiseModel, SAVED, SHOWN};
-use crate::fit::policy::FEWEST_WITNESSES;
-use crate::game::{Creature, Multiplier};
+use crate::fit::policy::{CONTROL_ITEMS, FEWEST_WITNESSES};
+use crate::game::{Creature, Multiplier, Rates};
 use crate::measurement::{Feeding, Measurements, Origin, Row, Rows};
 use crate::model::{
-    Adopted, Constants, Curve, Dual, FigureKind, GameConstants, Intake, ServerRate, Serving,
+    Adopted, Constants, Curve, Dual, FigureKind, GameConstants, Intake, ServerRate,
 };
 
-/// The taming speeds that servers and events use.
-const USUAL_SPEEDS: [f64; 24] = [
-    0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0, 6.0, 7.0, 7.5, 8.0, 9.0, 10.0, 12.0, 12.5,
-    15.0, 20.0, 25.0, 30.0, 50.0, 100.0,
-];
 /// Below this effectiveness the log-odds go on in a straight line, since a formula may pass 0.
 const LOWEST: f64 = 0.001;
 
@@ -43,46 +38,67 @@ impl Measured for Effectiveness {
     }
 
     fn place(feeding: &Feeding) -> u64 {
-        feeding.circumstances()
+        if can_be_fitted(feeding) {
+            feeding.circumstances()
+        } else {
+            0
+        }
     }
 
     fn describe<'a>(
         row: &Row<'a, Feeding>,
         constants: &Constants,
     ) -> Option<(Subject<'a>, Point<Intake>)> {
-        let game_data = Some(row.creature.ineffectiveness);
-        let subject = Subject::new(
-            &row.creature.name,
-            game_data,
-            FigureKind::Ineffectiveness,
-            row.game,
-            constants,
-        );
+        let feeding = Some(&row.reading).filter(|feeding| can_be_fitted(feeding))?;
         let calculator = row.calculator(constants);
-        let intake = row.meal(&calculator).intake(subject.in_force?);
+        let (subject, intake, proof_of_rates) = match row.stored_intake() {
+            // No figure of the creature's, and no rate of the server's, comes between x and its effect.
+            Some(intake) => (Subject::NONE, intake, CONTROL_ITEMS),
+            None => {
+                let game_data = Some(row.creature.ineffectiveness);
+                let subject = Subject::new(
+                    &row.creature.name,
+                    game_data,
+                    FigureKind::Ineffectiveness,
+                    row.game,
+                    constants,
+                );
+                let proof = match feeding.count().filter(|_| feeding.finished) {
+                    Some(count) if count == row.items_needed(&calculator) => count as i64,
+                    Some(count) => -(count as i64),
+                    None => 0,
+                };
+                (
+                    subject,
+                    row.meal(&calculator).intake(subject.in_force?),
+                    proof,
+                )
+            }
+        };
         let x = intake.x().value;
-        let mut point = Point::new(intake, x, row.reading.level.get(), 1.0);
-        if let Some(count) = row.reading.count().filter(|_| row.reading.finished) {
-            let sign = if count == row.items_needed(&calculator) {
-                1
-            } else {
-                -1
-            };
-            point.proof_of_rates = sign * count as i64;
-        }
+        let point = Point {
+            proof_of_rates,
+            ..Point::new(intake, x, feeding.level.get(), 1.0)
+        };
         // A smaller loss than this is lost in the last digit of any reading.
         (x > SINGLE_PRECISION).then_some((subject, point))
     }
 
     fn observe(row: &Row<Feeding>, _: &Point<Intake>) -> (f64, f64) {
-        let deviation = reading_deviation(row.origin);
-        let shown = row.reading.effectiveness / 100.0;
-        let share = shown.clamp(deviation, 1.0 - deviation);
-        // A reading of 0% or 100% only bounds the odds.
-        let doubt = if share == shown { 1.0 } else { 3.0 };
+        let Some(percent) = row.reading.effectiveness else {
+            // Bonus levels b put it from 2b ÷ level up to 2(b + 1) ÷ level.
+            let bonus = f64::from(row.reading.bonus_levels.unwrap_or(0));
+            let [least, most] =
+                [bonus, bonus + 1.0].map(|bonus| 2.0 * bonus / row.reading.level.get());
+            return between(least, most);
+        };
+        let (share, deviation) = (percent / 100.0, reading_deviation(row.origin));
+        if !(deviation..=1.0 - deviation).contains(&share) {
+            return between(share - 2.0 * deviation, share + 2.0 * deviation);
+        }
         (
-            Self::to_fitted_scale(share.into()).value,
-            (doubt * deviation / (share * (1.0 - share))).powi(2),
+            log_odds(share),
+            (deviation / (share * (1.0 - share))).powi(2),
         )
     }
 
@@ -112,7 +128,7 @@ impl Measured for Effectiveness {
     /// Speed also changes how many items a tame takes, so each likely one is tried on the rows.
     fn true_rate(rows: &[&Row<Feeding>], offset: f64, constants: &Constants) -> Option<f64> {
         let stated = Self::stated_rate(&rows.first()?.reading);
-        let mut speeds = USUAL_SPEEDS.to_vec();
+        let mut speeds = Rates::USUAL_SPEEDS.to_vec();
         if rows.len() >= FEWEST_WITNESSES {
             // With a count the odds fall with the speed, and without one with its square.
             speeds.extend([stated / offset.exp(), stated / (offset / 2.0).exp()]);
@@ -136,20 +152,36 @@ impl Curved for Effectiveness {
     }
 
     fn usual(x: f64) -> Intake {
-        const FEEDS: u64 = 30;
-        Intake {
-            ineffectiveness: x.into(),
-            servings: [Serving {
-                affinity: FEEDS as f64,
-                feeds: FEEDS,
-            }]
-            .into(),
-        }
+        Intake::of_sum(x, 30)
     }
 
     fn plot_span(readings: Option<(f64, f64)>) -> (f64, f64) {
         let (lowest, highest) = readings.unwrap_or((0.002, 0.5));
         (lowest / 2.0, highest * 2.0)
+    }
+}
+
+fn can_be_fitted(feeding: &Feeding) -> bool {
+    !feeding.inferred && (feeding.effectiveness.is_some() || feeding.bonus_levels.is_some())
+}
+
+fn log_odds(share: f64) -> f64 {
+    Effectiveness::to_fitted_scale(share.into()).value
+}
+
+/// The value and variance of an effectiveness that is only known to lie between two shares.
+fn between(least: f64, most: f64) -> (f64, f64) {
+    /// How far past its one bound a reading that reaches 0% or 100% is put, and how loosely.
+    const PAST_BOUND: f64 = 2.0;
+    const DEVIATION: f64 = 3.0;
+    match (least > 0.0, most < 1.0) {
+        (true, true) => (
+            (log_odds(least) + log_odds(most)) / 2.0,
+            ROUNDING * (log_odds(least) - log_odds(most)).powi(2),
+        ),
+        (true, false) => (log_odds(least) - PAST_BOUND, DEVIATION.powi(2)),
+        (false, true) => (log_odds(most) + PAST_BOUND, DEVIATION.powi(2)),
+        (false, false) => (0.0, (10.0 * DEVIATION).powi(2)),
     }
 }
 
@@ -164,6 +196,12 @@ fn reading_deviation(origin: Origin) -> f64 {
 fn fits_speed(row: &Row<Feeding>, speed: f64, constants: &Constants) -> bool {
     let mut calculator = row.calculator(constants);
     calculator.rates.taming_speed = Multiplier::ONE.times(speed);
-    let predicted = calculator.effectiveness(row.creature, &row.meal(&calculator));
-    (predicted - row.reading.effectiveness).abs() <= 100.0 * 3.0 * reading_deviation(row.origin)
+    let shown = row
+        .reading
+        .effectiveness
+        .filter(|_| row.stored_intake().is_none());
+    shown.is_some_and(|shown| {
+        (row.predicted_effectiveness(&calculator) - shown).abs()
+            <= 300.0 * reading_deviation(row.origin)
+    })
 }

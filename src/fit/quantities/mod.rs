@@ -128,6 +128,13 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// For readings that depend on no figure.
+    pub const NONE: Self = Self {
+        name: "",
+        game_data: Some(1.0),
+        in_force: Some(1.0),
+    };
+
     fn new(
         name: &'a str,
         game_data: Option<f64>,

@@ -30,7 +30,7 @@ impl Measured for Time {
     }
 
     fn place(feeding: &Feeding) -> u64 {
-        if feeding.seconds.is_some() {
+        if feeding.seconds.is_some() && !feeding.inferred {
             mix(feeding.circumstances(), 1)
         } else {
             0
@@ -43,7 +43,7 @@ impl Measured for Time {
     ) -> Option<(Subject<'a>, Point<Steady>)> {
         let set_by_hunger =
             row.reading.method == Method::Knockout && row.creature.rules == Rules::Usual;
-        if row.reading.seconds.is_none() || !set_by_hunger {
+        if row.reading.seconds.is_none() || row.reading.inferred || !set_by_hunger {
             return None;
         }
         let calculator = row.calculator(constants);

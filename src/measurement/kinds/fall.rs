@@ -12,7 +12,7 @@ pub struct Fall {
     pub level: f64,
     /// Points lost per second.
     pub per_second: f64,
-    /// The server's multiplier on that.
+    /// The multiplier on that: the server's, and any trait's.
     pub multiplier: Multiplier,
     /// The first reading; 0 for a ready rate.
     pub start: f32,

@@ -12,15 +12,19 @@ use crate::measurement::{Column, table::Cells};
 
 pub(super) const SCHEMA: Schema = Schema {
     name: "feeding",
-    readings: &[&[Column::Food, Column::Effectiveness]],
+    readings: &[
+        &[Column::Food, Column::Effectiveness],
+        &[Column::Food, Column::BonusLevels],
+        &[Column::Food, Column::Count, Column::Finished],
+        &[Column::Food, Column::Seconds],
+        &[Column::IneffectivenessSum, Column::BonusLevels],
+        &[Column::IneffectivenessSum, Column::Effectiveness],
+    ],
     optional: &[
-        Column::Count,
-        Column::Finished,
         Column::Method,
         Column::Elixir,
-        Column::BonusLevels,
-        Column::Seconds,
         Column::Narcotics,
+        Column::Inferred,
         Column::TamingSpeed,
         Column::FoodDrain,
         Column::TorporDrain,
@@ -30,15 +34,20 @@ pub(super) const SCHEMA: Schema = Schema {
     ],
 };
 
-/// Effectiveness after some feeding.
+/// What some feeding came to. It has one outcome or more: effectiveness, bonus levels, a time or a
+/// finished count.
 #[derive(Debug, Clone)]
 pub struct Feeding {
     /// The wild level.
     pub level: Level,
     /// What was eaten. A portion without a count is as many as the tame took.
     pub meal: Arc<[Portion]>,
+    /// The x that the game stored. With it, the meal may be empty.
+    pub ineffectiveness_sum: Option<f64>,
+    /// Whether its meal or wild level was worked out from the formula, so that it mustn't be fitted.
+    pub inferred: bool,
     /// In percent.
-    pub effectiveness: f64,
+    pub effectiveness: Option<f64>,
     /// Whether the last item ended the tame.
     pub finished: bool,
     /// How it was fed.
@@ -58,7 +67,8 @@ pub struct Feeding {
 impl Feeding {
     /// How many items were eaten, if every portion was counted.
     pub fn count(&self) -> Option<u64> {
-        self.meal.iter().map(|portion| portion.count).sum()
+        let count: Option<u64> = self.meal.iter().map(|portion| portion.count).sum();
+        count.filter(|_| !self.meal.is_empty())
     }
 
     /// A hash of all that a prediction for it depends on, besides the creature.
@@ -73,13 +83,17 @@ impl Feeding {
         let hash = mix_rates(self.meal.iter().fold(hash, mix_portion), &self.rates);
         let switches =
             u64::from(self.finished) | u64::from(self.elixir) << 1 | (self.method as u64) << 2;
-        mix(hash, switches)
+        let hash = mix(hash, switches);
+        self.ineffectiveness_sum
+            .map_or(hash, |x| mix_numbers(hash, [x]))
     }
 }
 
 pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<Feeding> {
     let creature = context.creature;
-    if creature.rules == Rules::Own {
+    let ineffectiveness_sum = cells.number(Column::IneffectivenessSum)?;
+    let has_meal = ineffectiveness_sum.is_none() || cells.text(Column::Food).is_some();
+    if has_meal && creature.rules == Rules::Own {
         let remedy = "Remove the row, or give the creature rules = \"usual\" in custom.toml";
         return Err(Error::new(
             format!("{} isn't tamed by ordinary feeding", creature.name),
@@ -87,7 +101,11 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
         ));
     }
     let count = cells.number(Column::Count)?.map(|count| count as u64);
-    let meal = meal(cells.required_text(Column::Food)?, count, creature)?;
+    let meal = if has_meal {
+        meal(cells.required_text(Column::Food)?, count, creature)?
+    } else {
+        Arc::default()
+    };
     let finished = cells
         .yes_or_no(Column::Finished)?
         .unwrap_or(count.is_none());
@@ -97,7 +115,7 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
             "Give the items eaten so far",
         ));
     }
-    let effectiveness = cells.required_number(Column::Effectiveness)?;
+    let effectiveness = cells.number(Column::Effectiveness)?;
     let (level, bonus_levels) = (cells.level()?, cells.number(Column::BonusLevels)?);
     if let Some(bonus) = bonus_levels.filter(|bonus| 2.0 * bonus > level.get()) {
         let cause = format!("{bonus} bonus levels are more than half of level {level}");
@@ -110,7 +128,9 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
         Some(given) => given,
         None => hidden_multiplier(context, cells.text(Column::Date).unwrap_or_default())?,
     };
-    Ok(Feeding {
+    let feeding = Feeding {
+        ineffectiveness_sum,
+        inferred: cells.yes_or_no(Column::Inferred)?.unwrap_or(false),
         level,
         meal,
         effectiveness,
@@ -124,7 +144,16 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
             hidden_multiplier: Multiplier::new(hidden_multiplier)?,
             ..cells.rates()?
         },
-    })
+    };
+    let is_counted_or_timed =
+        has_meal && (feeding.seconds.is_some() || (finished && feeding.count().is_some()));
+    if effectiveness.is_none() && bonus_levels.is_none() && !is_counted_or_timed {
+        return Err(Error::new(
+            "effectiveness is empty, and the row has no other outcome",
+            "Give it, bonus_levels, seconds, or a count with finished",
+        ));
+    }
+    Ok(feeding)
 }
 
 /// The portions by their full names, with `count` making up the one that has none.
@@ -195,6 +224,6 @@ impl Reading for Feeding {
             self.mix_meal(hash),
             noted.map(|figure| figure.unwrap_or(-1.0)),
         );
-        mix_numbers(hash, [self.level.get(), self.effectiveness])
+        mix_numbers(hash, [self.level.get(), self.effectiveness.unwrap_or(-1.0)])
     }
 }

@@ -5,6 +5,7 @@ pub(super) mod feeding;
 pub(super) mod hunger;
 pub(super) mod knockout;
 pub(super) mod torpor;
+pub(super) mod wild;
 
 use std::{fmt, str::FromStr};
 
@@ -27,6 +28,8 @@ pub enum Kind {
     Hunger,
     /// Hits to knock out.
     Knockout,
+    /// Required affinity and stat points.
+    Wild,
 }
 
 /// A kind's name and columns.
@@ -58,7 +61,13 @@ pub(super) trait Reading: Send + Sync {
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Torpor, Self::Feeding, Self::Hunger, Self::Knockout];
+    pub const ALL: [Self; 5] = [
+        Self::Torpor,
+        Self::Feeding,
+        Self::Hunger,
+        Self::Knockout,
+        Self::Wild,
+    ];
 
     fn schema(self) -> Schema {
         match self {
@@ -66,6 +75,7 @@ impl Kind {
             Self::Feeding => feeding::SCHEMA,
             Self::Hunger => hunger::SCHEMA,
             Self::Knockout => knockout::SCHEMA,
+            Self::Wild => wild::SCHEMA,
         }
     }
 
@@ -87,7 +97,13 @@ impl Kind {
         } = self.schema();
         let leading = [Game, Creature, Level];
         let trailing = [Origin, Date, Source, RatesChecked, Exclude, Note, Id];
-        [&leading, &*readings.concat(), optional, &trailing].concat()
+        let mut columns = Vec::new();
+        for column in [&leading, &*readings.concat(), optional, &trailing].concat() {
+            if !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+        columns
     }
 }
 

@@ -11,13 +11,21 @@ pub(super) const SCHEMA: Schema = Schema {
         &[Column::TorporStart, Column::TorporEnd, Column::Seconds],
         &[Column::Rate],
     ],
-    optional: &[Column::MaxTorpor, Column::TorporDrain, Column::Run],
+    optional: &[
+        Column::MaxTorpor,
+        Column::Frenetic,
+        Column::TorporDrain,
+        Column::Run,
+    ],
 };
 
 #[inline]
 pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<Fall> {
     let creature = context.creature;
-    let multiplier = cells.multiplier(Column::TorporDrain)?;
+    let mut multiplier = cells.multiplier(Column::TorporDrain)?;
+    if cells.yes_or_no(Column::Frenetic)? == Some(true) {
+        multiplier = multiplier.times(Creature::FRENETIC_DRAIN);
+    }
     let (level, max_torpor) = match cells.number(Column::MaxTorpor)? {
         None => cells
             .required_number(Column::Level)

@@ -126,11 +126,15 @@ fn kind(has: &impl Fn(Column) -> bool, misspelt: &[(&str, Column)]) -> Result<Ki
         .into_iter()
         .flat_map(|kind| kind.readings().iter().map(move |reading| (kind, *reading)));
     let missing = |reading: &[Column]| Column::missing(reading, has);
-    let mut complete: Vec<Kind> = ways
+    let mut complete: Vec<(Kind, &[Column])> = ways
         .clone()
         .filter(|(_, way)| missing(way).is_empty())
-        .map(|way| way.0)
         .collect();
+    // Any timed table may name a food without being about feeding.
+    if complete.iter().any(|&(kind, _)| kind != Kind::Feeding) {
+        complete.retain(|&(_, way)| way != [Column::Food, Column::Seconds]);
+    }
+    let mut complete: Vec<Kind> = complete.into_iter().map(|(kind, _)| kind).collect();
     complete.dedup();
     match complete[..] {
         [kind] => return Ok(kind),

@@ -11,7 +11,8 @@ mod sheet;
 pub(super) use cells::{Cells, about, empty, guard, read_number, read_yes_or_no};
 pub(super) use date::parse_date;
 pub(super) use header::Header;
-pub(super) use number::{DecimalMark, number_text};
+pub(super) use number::DecimalMark;
+pub(crate) use number::number_text;
 pub(super) use sheet::sheets_as_text;
 
 use std::borrow::Cow;

@@ -183,7 +183,7 @@ fn with_units(text: &str) -> Option<f64> {
 }
 
 /// A number that can't be taken for thousands: 1.551 is written 1.5510.
-pub(in crate::measurement) fn number_text(number: f64) -> String {
+pub(crate) fn number_text(number: f64) -> String {
     let text = number.to_string();
     if text
         .split_once('.')

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::parser::{Parsed, Parser};
 use super::{Cells, Table};
 use crate::error::{Error, Problem, Result};
-use crate::measurement::kinds::{Context, Reading, feeding, hunger, knockout, torpor};
+use crate::measurement::kinds::{Context, Reading, feeding, hunger, knockout, torpor, wild};
 use crate::measurement::{Kind, MAX_PROBLEMS, Measurements, Place, Reader, Row, Rows, TableName};
 
 /// The lines that give no row, by why.
@@ -33,6 +33,7 @@ impl Table<'_> {
             Kind::Feeding => self.read_into(&mut all.feeding, reader, name, feeding::parse),
             Kind::Hunger => self.read_into(&mut all.hunger, reader, name, hunger::parse),
             Kind::Knockout => self.read_into(&mut all.knockout, reader, name, knockout::parse),
+            Kind::Wild => self.read_into(&mut all.wild, reader, name, wild::parse),
         };
         let file: Arc<str> = name.shown().into();
         if !left_out.problems.is_empty() {

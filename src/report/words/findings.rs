@@ -18,6 +18,9 @@ pub struct Finding {
     pub text: String,
     /// The lines of `sources.toml` that would record it.
     pub remedy: Option<String>,
+    /// Whether it is about a figure that the game data lacks.
+    #[serde(skip)]
+    pub is_dispute: bool,
 }
 
 /// Changes first, then where the constants miss, then each source that isn't sound.
@@ -26,6 +29,7 @@ pub fn findings(diagnosis: &Diagnosis) -> Vec<Finding> {
         code,
         text,
         remedy: None,
+        is_dispute: false,
     };
     let changes = diagnosis
         .changes
@@ -36,13 +40,17 @@ pub fn findings(diagnosis: &Diagnosis) -> Vec<Finding> {
              game,
              quantity,
              kind,
-         }| plain(kind.into(), format!("{game} {quantity}: {}", misfit(kind))),
+         }| Finding {
+            is_dispute: matches!(kind, MisfitKind::FigureDisputed { .. }),
+            ..plain(kind.into(), format!("{game} {quantity}: {}", misfit(kind)))
+        },
     );
     let sources = diagnosis.sources.iter().filter_map(|finding| {
         Some(Finding {
             code: finding.cause.as_ref()?.into(),
             text: source(finding)?,
             remedy: remedy(finding),
+            is_dispute: false,
         })
     });
     changes.chain(misfits).chain(sources).collect()
@@ -81,7 +89,7 @@ pub fn misfit(kind: &MisfitKind) -> String {
                 .map(|&value| figures(value, 4))
                 .collect();
             format!(
-                "sources disagree on {owner}'s figure ({}), so none is used.",
+                "rows disagree on {owner}'s own figure ({}), so none is used.",
                 names::list(&values, "and")
             )
         }

@@ -19,6 +19,7 @@ pub fn slip(slip: &Slip) -> String {
             "it fits a taming speed of {}, so was an event on",
             number(speed, 2)
         ),
+        (SlipCause::Stored, ..) => "a trait, a mod or another version of the game",
         (_, Quantity::Effectiveness, true) => "damage while it was down, or a wrong food",
         (_, Quantity::Effectiveness, false) => "an event or server rate not noted, or a wrong food",
         (_, Quantity::Torpor, true) => "a narcotic still acting, lag, or 1:30 typed as 130",
