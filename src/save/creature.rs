@@ -76,6 +76,7 @@ pub(super) struct Status {
     base_level: Option<u32>,
     ineffectiveness_sum: Option<f32>,
     points: [u8; 12],
+    is_imprinted: bool,
 }
 
 impl Character {
@@ -113,7 +114,7 @@ impl Character {
         let [first, second] = self.ids.map(|id| u64::from(id.unwrap_or(0)));
         let stage = match (
             self.team < FIRST_OWNED_TEAM,
-            self.is_young || self.team == UNCLAIMED_BABY,
+            self.is_young || status.is_imprinted || self.team == UNCLAIMED_BABY,
         ) {
             (true, false) => Stage::Wild,
             (true, true) => Stage::WildBaby,
@@ -151,6 +152,7 @@ impl Status {
                     .get_mut(tag.index as usize)
                     .ok_or(Damage::Unexpected)? = value.u8()?;
             }
+            Word::DinoImprintingQuality => self.is_imprinted = true,
             Word::CurrentStatusValues => {}
             _ => return Ok(()),
         }

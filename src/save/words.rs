@@ -28,6 +28,7 @@ pub(super) enum Word {
     IsBaby,
     DinoAncestors,
     ImprinterName,
+    DinoImprintingQuality,
     MyCharacterStatusComponent,
 
     BaseCharacterLevel,

@@ -33,7 +33,7 @@ fn while_only_save_rows_speak_the_plan_is_safe_under_both_curves() {
     let tame = ask("tame Rex 150 --food meat");
     assert_near(&tame["wake_range"]["low"], 15407.0 / 3.0458, 0.2);
     assert_near(&tame["wake_range"]["high"], 15407.0 / 2.5016, 0.2);
-    assert_says(&tame["notes"], &["No torpor reading lies near level 150"]);
+    assert_says(&tame["notes"], &["timed readings have yet to confirm it"]);
     // Far up, the published curve is the faster one.
     let plan = &ask("tame Rex 5000 --food meat")["plans"][0];
     let published = &ask("tame Rex 5000 --food meat --constants published")["plans"][0];

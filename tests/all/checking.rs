@@ -22,7 +22,7 @@ fn the_real_ase_tames_are_predicted_and_fitted_rows_are_marked() {
     assert_says(
         folder.ok("check"),
         &[
-            "fitted on 10 rows here (measurements/torpor.csv:2-11)",
+            "fitted on 12 rows here (measurements/torpor.csv:2-13)",
             "held out",
         ],
     );

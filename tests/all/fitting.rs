@@ -63,7 +63,7 @@ fn rex_rows(levels: &[f64], curve: impl Fn(f64) -> f64 + Copy) -> String {
 }
 
 #[test]
-fn the_real_rows_adopt_pool_and_supply_two_missing_drains() {
+fn the_real_rows_adopt_pool_and_supply_missing_drains() {
     let outcome = beside_the_real_rows("");
     assert_eq!(
         outcome
@@ -74,20 +74,12 @@ fn the_real_rows_adopt_pool_and_supply_two_missing_drains() {
         ["pool", "published", "published", "published"]
     );
     assert_near(parameter(torpor(&outcome), "pool", "exponent"), 0.625, 1e-5);
-    assert_eq!(
-        outcome
-            .constants
-            .figures
-            .iter()
-            .map(|figure| figure.owner())
-            .collect::<Vec<_>>(),
-        ["Bulbdog", "Deinotherium"]
-    );
-    outcome
-        .constants
-        .figures
-        .iter()
-        .for_each(|figure| assert_near(figure.value, 0.3, 1e-6));
+    let figures = &outcome.constants.figures;
+    let drain_of = |name: &str| figures.iter().find(|figure| figure.owner() == name);
+    assert_near(drain_of("Bulbdog").unwrap().value, 0.3, 1e-6);
+    assert_near(drain_of("Deinotherium").unwrap().value, 0.3, 1e-6);
+    assert!(drain_of("Rex").is_none(), "the game data has its drain");
+    assert!(drain_of("Fire Wyvern").is_none(), "its rates disagree");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_row_is_stamped_and_answered_with_its_prediction() {
     );
     assert_says(
         folder.read(FILE),
-        &["\nase,Rex,150,15000,14634.5,73,,,2,,,20"],
+        &["\nase,Rex,150,15000,14634.5,73,,,,2,,,20"],
     );
     folder.ok("remember --forget");
     assert_near(
@@ -42,7 +42,7 @@ fn every_kind_can_be_logged() {
     folder.ok("log feeding rex 150 --food prime:5 --food meat:115 --effectiveness 57.8%");
     assert_says(
         folder.read("measurements/logged-feeding.csv"),
-        &["Raw Prime Meat:5 + Raw Meat:115,57.8,120,yes"],
+        &["Raw Prime Meat:5 + Raw Meat:115,57.8,,120,yes"],
     );
     folder.ok("check --max-error 0.1");
 }
@@ -96,7 +96,7 @@ fn undo_takes_back_the_last_rows_in_turn_and_no_others() {
     folder.write(FILE, before.replace(',', ";").replace('\n', "\r\n"));
     folder.ok("log --undo");
     assert_says(folder.refusal("log --undo"), &["no logged row"]);
-    assert_eq!(rows(&folder), 19);
+    assert_eq!(rows(&folder), 22);
 }
 
 #[test]

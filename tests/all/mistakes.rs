@@ -28,6 +28,13 @@ fn causes(result: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// The lines for `sources.toml` that a result offers.
+fn remedy(result: &Value) -> &str {
+    let mut findings = result["findings"].as_array().unwrap().iter();
+    let rate = findings.find(|finding| finding["code"] == "unnoted_rate");
+    rate.unwrap()["remedy"].as_str().unwrap()
+}
+
 #[track_caller]
 fn assert_rex_is_unmoved(folder: &Folder) {
     let tame = folder.json("tame rex 150 --food meat");
@@ -94,10 +101,7 @@ fn the_remedy_that_is_printed_makes_the_source_sound_and_ends_the_calculators_no
         let folder = with_mistake(name);
         let fit = folder.json("fit");
         assert_says(folder.ok("tame rex 150"), &["point to a server rate"]);
-        folder.write(
-            "measurements/sources.toml",
-            fit["findings"][0]["remedy"].as_str().unwrap(),
-        );
+        folder.write("measurements/sources.toml", remedy(&fit));
         assert_eq!(causes(&folder.json("fit")), [""; 0], "{name}");
         assert!(!folder.ok("tame rex 150").contains("server rate"));
     }
@@ -123,7 +127,7 @@ fn a_rate_that_began_at_a_date_is_recorded_from_that_date() {
     let fit = folder.json("fit");
     assert_eq!(fit["changes"][0]["first_after"], "2026-11-01");
     assert_eq!(
-        fit["findings"][1]["remedy"],
+        remedy(&fit),
         "[[source]]\nname = \"rows.csv\"\nsince = 2026-11-01\ntorpor_drain = 0.8"
     );
     assert_rex_is_unmoved(&folder);
@@ -236,17 +240,14 @@ fn a_save_row_pasted_again_is_no_third_reading() {
 #[test]
 fn a_creature_with_no_known_drain_gets_a_range_and_says_nothing_of_the_curve() {
     let rows = format!("{TORPOR_HEADER}Ichthyosaurus,150,2000,1990,3,");
-    let folder = Folder::with_rows(&rows);
-    folder.write("measurements/ase.csv", in_turn("game", &["ase"], &rows));
+    let folder = Folder::with_rows(&in_turn("game", &["ase"], &rows));
     folder.write(
         "custom.toml",
         "[[creature]]\nname = 'Ichthyosaurus'\nknockout = true",
     );
+    let before = folder.json("tame rex 150 --game ase")["wake_range"].clone();
     folder.ok("fit");
-    assert_says(
-        folder.ok("tame rex 150"),
-        &["No torpor reading lies near level 150"],
-    );
+    assert_eq!(folder.json("tame rex 150 --game ase")["wake_range"], before);
 
     let tame = folder.json("tame ichthy 150 --game ase --method knockout --food meat");
     let seconds = |end: &str| tame["wake_range"][end].as_f64().unwrap();

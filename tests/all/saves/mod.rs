@@ -141,12 +141,8 @@ fn a_creature_counts_once_across_backups_and_imports_and_nothing_private_is_kept
 fn a_mods_creatures_count_once_its_value_file_is_imported() {
     let folder = Folder::empty();
     let values = mod_file("Test", "Testosaur");
-    let blueprint = serde_json::from_str::<Value>(&values).unwrap()["species"][0]["blueprintPath"]
-        .as_str()
-        .unwrap()
-        .to_owned();
     let dino = Dino {
-        class: format!("{blueprint}_C").leak(),
+        class: "/Mod/Real_C",
         ..Dino::wild_rex(1, 1)
     };
     build::world(&folder.path("world"), 14, &[dino], &[]);

@@ -34,7 +34,7 @@ fn assert_all_read(table: &str, matches: impl Fn(&Record, &SavedCreature) -> boo
             _ => Stage::Raised,
         });
         let is_it = |creature: &SavedCreature| {
-            creature.blueprint.ends_with(&row["blueprint"])
+            creature.blueprint.rsplit('.').next() == Some(&row["blueprint"])
                 && stage.is_none_or(|stage| stage == creature.stage)
                 && matches(&row, creature)
         };
