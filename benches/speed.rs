@@ -4,6 +4,9 @@
 //!
 //! Every row here is simulated.
 
+#[path = "../tests/all/saves/build.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod build;
 #[path = "../tests/all/simulated/mod.rs"]
 mod simulated;
 #[path = "../tests/all/support.rs"]
@@ -12,6 +15,7 @@ mod support;
 
 use std::fmt::Write;
 
+use build::Dino;
 use divan::Bencher;
 use rand::RngExt;
 use simulated::{Player, Species, hyperbolic, power};
@@ -125,7 +129,22 @@ mod command {
         time(bencher, &Folder::with_rows(&table), "fit");
     }
 
-    #[divan::bench(sample_count = 5)]
+    /// Half of the creatures are loose, and half in cryopods.
+    #[divan::bench(args = [100, 10_000], sample_count = 5)]
+    fn import_world(bencher: Bencher, creatures: u32) {
+        let loose: Vec<Dino> = (0..creatures / 2)
+            .map(|id| Dino::wild_rex(id, 1 + id % 150))
+            .collect();
+        let in_pods: Vec<Dino> = (creatures / 2..creatures).map(Dino::tamed_rex).collect();
+        let saves = Folder::empty();
+        build::world(&saves.path("world.ark"), 14, &loose, &in_pods);
+        let line = format!("import \"{}\"", saves.path("world.ark").display());
+        bencher
+            .with_inputs(Folder::empty)
+            .bench_refs(|folder| folder.ok(&line));
+    }
+
+    #[divan::bench(sample_count = 3)]
     fn fit_2000_files_of_50_rows(bencher: Bencher) {
         let (folder, mut player) = (Folder::empty(), Player::new(4));
         (0..2000).for_each(|file| {

@@ -119,13 +119,15 @@ pub(super) fn marks<Q: Curved>(
             &leader.groups[row.group],
             layout.point(row.observation.point()),
         );
-        let value = row.corrected - group.bias();
+        // Curves are drawn for the usual creature and meal, so a reading keeps its distance from that one.
+        let on_curve = expected(&Q::usual(point.abscissa)).value;
+        let value = on_curve + row.corrected - group.bias() - expected(&point.x).value;
         let reach = Z_95 / group.weight(row.observation).sqrt();
         Mark {
             x: point.abscissa,
             y: Q::plain(value),
             bar: (Q::plain(value - reach), Q::plain(value + reach)),
-            expected: Q::plain(expected(&point.x).value),
+            expected: Q::plain(on_curve),
             origin: layout.origin,
             set_aside: row.is_slip,
         }
