@@ -85,6 +85,15 @@ impl<'a> Measurements<'a> {
         Ok(rows.without_repeats(usize::MAX))
     }
 
+    /// How many rows there are of all kinds.
+    pub fn rows(&self) -> usize {
+        self.torpor.len()
+            + self.feeding.len()
+            + self.hunger.len()
+            + self.knockout.len()
+            + self.wild.len()
+    }
+
     /// The name of the table that a row came from.
     pub fn file_of<T>(&self, row: &Row<T>) -> &Arc<str> {
         &self.files[usize::from(row.file)]

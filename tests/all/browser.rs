@@ -163,8 +163,15 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
     browser.time_a_lap(150, "15000", "14249.5");
     browser.shows("Logged in measurements/logged-torpor.csv, line 2");
     browser.click("#finish");
-    browser.time_a_lap(5, "1900", "1653");
-    browser.shows("line 3");
+    for (level, start, end, line) in [
+        (5, "1900", "1653", "line 3"),
+        (150, "14000", "13249.9", "line 4"),
+        (5, "1800", "1552.9", "line 5"),
+    ] {
+        browser.time_a_lap(level, start, end);
+        browser.shows(line);
+        browser.click("#finish");
+    }
     assert_says(
         folder.read("measurements/logged-torpor.csv"),
         &["asa,Rex,150,15000,14249.5,300,"],
@@ -172,7 +179,7 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
 
     browser.click("header a[href='#fit']");
     browser.click("#refit");
-    browser.shows("Conflict");
+    browser.shows("ASA torpor follows the published curve");
     browser.click("header a[href='#tame']");
     browser.fill("[name=level]", "150");
     browser.shows("losing 2.5016 a second");

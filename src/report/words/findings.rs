@@ -145,7 +145,7 @@ pub fn source(finding: &SourceFinding) -> Option<String> {
             figures(*far, 3),
             places.iter().map(place).collect::<Vec<_>>().join(", ")
         ),
-        Cause::FavoursCurve { rival } => format!("{reads}. That is either the {rival} curve or a server rate, and readings at other levels would tell."),
+        Cause::FavoursCurve { rival } => format!("fits the {rival} curve. A server rate or a slip could also explain it, and more readings would tell."),
         Cause::TooFewToTell => format!("{reads}, but has too few long readings to say why."),
     };
     let since = finding
