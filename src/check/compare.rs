@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::fitted::FittedRows;
 use super::{Comparison, Measure};
 use crate::calculator::{Calculator, Present, bonus_levels};
-use crate::fit::{fall_variance, provenance::has_fitted_food};
+use crate::fit::fall_variance;
+use crate::fit::provenance::{FigureOwners, has_fitted_food};
 use crate::game::{Creature, Game};
 use crate::measurement::{Fall, Feeding, Hits, Measurements, Origin, Row, Wild};
 use crate::model::{Constants, FigureKind};
@@ -46,6 +47,7 @@ pub(super) struct Comparer<'a> {
     behind_torpor: [FittedRows<'a>; 2],
     behind_effectiveness: [FittedRows<'a>; 2],
     behind_figures: FittedRows<'a>,
+    figure_owners: FigureOwners<'a>,
 }
 
 impl<'a> Comparer<'a> {
@@ -61,6 +63,7 @@ impl<'a> Comparer<'a> {
                 FittedRows::of_curve(&all.feeding, game, &current.of(game).effectiveness.support)
             }),
             behind_figures: FittedRows::of_figures(&current.inputs.behind_figures),
+            figure_owners: FigureOwners::of(current),
         }
     }
 
@@ -273,7 +276,7 @@ impl<'a> Comparer<'a> {
     /// Whether a figure of the row's creature was fitted to it.
     #[inline]
     fn gave_figure<T>(&self, row: &Row<T>, kind: FigureKind) -> bool {
-        self.current.has_figure(row.game, kind, &row.creature.name) && self.behind_figures.hold(row)
+        self.figure_owners.has_creature_of(row, kind) && self.behind_figures.hold(row)
     }
 
     #[inline]

@@ -62,7 +62,7 @@ pub(super) fn first_and_last_day(observations: &[Observation]) -> Option<(Date, 
     let days = observations
         .iter()
         .filter_map(|observation| observation.day);
-    days.clone().min().zip(days.max())
+    Some((days.clone().min()?, days.max()?))
 }
 
 fn cut_at(observations: &[Observation], day: Date) -> [Vec<Observation>; 2] {

@@ -11,7 +11,7 @@ use super::policy::{CONTROL_ITEMS, SAME_PLACE, SAMPLE_ROWS, SAMPLE_ROWS_EACH};
 use super::quantities::{Measured, Point, Subject};
 use crate::game::Game;
 use crate::measurement::hash::{mix, mix_text};
-use crate::measurement::{Measurements, Origin, Source};
+use crate::measurement::{Measurements, Origin, Row, Source};
 use crate::model::Constants;
 
 /// What one row says.
@@ -81,7 +81,7 @@ impl<'a, Q: Measured> Observations<'a, Q> {
         let rows = Q::rows(all)
             .iter()
             .filter(|row| row.game == game && row.origin == origin);
-        let mut observations = Vec::with_capacity(rows.clone().count());
+        let mut placed = Vec::new();
         for row in rows {
             let key = mix(mix_text(0, &row.creature.name), Q::place(&row.reading));
             let known = *point_numbers.entry(key).or_insert_with(|| {
@@ -98,31 +98,31 @@ impl<'a, Q: Measured> Observations<'a, Q> {
                 });
             let (.., described) = &points[point];
             sources[source].1 += described.proof_of_rates;
-            let (value, variance) = Q::observe(row, described);
-            observations.push(Observation {
-                value,
-                run: mix(
-                    row.source.key,
-                    row.run().unwrap_or(row.fingerprint ^ row.day_number()),
-                ),
-                variance: to_noise_class(variance),
-                point: point as u32,
-                source: source as u32,
-                line: row.line,
-                day: row.day,
-                file: row.file,
-                is_repeat: false,
-            });
+            placed.push((row, point as u32, source as u32));
         }
 
         let (points, point_ranks) = sorted_by(points, |(subject, key, _)| (subject.name, *key));
         let (sources, source_ranks) = sorted_by(sources, |(source, _)| {
             (source.name.to_lowercase(), source.rates_checked)
         });
-        for observation in &mut observations {
-            observation.point = point_ranks[observation.point()];
-            observation.source = source_ranks[observation.source()];
-        }
+        let observe = |(row, point, source): (&Row<Q::Reading>, u32, u32)| {
+            let point = point_ranks[point as usize];
+            let (.., described) = &points[point as usize];
+            let (value, variance) = Q::observe(row, described);
+            let run = row.run().unwrap_or(row.fingerprint ^ row.day_number());
+            Observation {
+                value,
+                run: mix(row.source.key, run),
+                variance: to_noise_class(variance),
+                point,
+                source: source_ranks[source as usize],
+                line: row.line,
+                day: row.day,
+                file: row.file,
+                is_repeat: false,
+            }
+        };
+        let mut observations: Vec<Observation> = placed.into_par_iter().map(observe).collect();
         let mut layout = Layout {
             game,
             origin,

@@ -1,7 +1,7 @@
 //! Hashes of the rows that constants were fitted to. By them `check` knows which errors flatter, and
 //! the calculator knows when the constants are out of date.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::Game;
 use crate::measurement::hash::{mix, mix_text};
@@ -44,20 +44,38 @@ pub(super) fn listed(fingerprints: impl Iterator<Item = u64>) -> String {
     texts.join(" ")
 }
 
+/// The creatures and foods that have a fitted figure, for looking up row by row.
+#[derive(Debug)]
+pub(crate) struct FigureOwners<'c>(FxHashSet<(Game, FigureKind, &'c str)>);
+
+impl<'c> FigureOwners<'c> {
+    pub fn of(constants: &'c Constants) -> Self {
+        let figures = constants.figures.iter();
+        Self(
+            figures
+                .map(|figure| (figure.game, figure.figure, figure.owner()))
+                .collect(),
+        )
+    }
+
+    pub fn has_creature_of<T>(&self, row: &Row<T>, kind: FigureKind) -> bool {
+        self.0.contains(&(row.game, kind, &row.creature.name))
+    }
+}
+
 /// The fingerprints of the rows of creatures and foods that have a fitted figure.
 pub(super) fn behind_figures(all: &Measurements, constants: &Constants) -> String {
-    let is_fitted = |game, kind, owner: &str| constants.has_figure(game, kind, owner);
+    let owners = FigureOwners::of(constants);
     let torpor = all
         .torpor
         .iter()
-        .filter(|row| is_fitted(row.game, FigureKind::TorporRate, &row.creature.name));
+        .filter(|row| owners.has_creature_of(row, FigureKind::TorporRate));
     let hunger = all
         .hunger
         .iter()
-        .filter(|row| is_fitted(row.game, FigureKind::FoodRate, &row.creature.name));
+        .filter(|row| owners.has_creature_of(row, FigureKind::FoodRate));
     let feeding = all.feeding.iter().filter(|row| {
-        is_fitted(row.game, FigureKind::Ineffectiveness, &row.creature.name)
-            || has_fitted_food(row, constants)
+        owners.has_creature_of(row, FigureKind::Ineffectiveness) || has_fitted_food(row, constants)
     });
     listed(
         torpor
