@@ -15,7 +15,10 @@ fn reply(creature: &str, level: &str) -> tamefit::Result<String> {
         &TameInput::default(),
     )?;
     let Some(best) = tame.plans.first() else {
-        return Ok(tame.reason.unwrap_or_default());
+        return Ok(tame
+            .reason
+            .map(|reason| reason.to_string())
+            .unwrap_or_default());
     };
     let food = &best.foods[0];
     Ok(format!(

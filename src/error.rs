@@ -17,6 +17,8 @@ pub struct Error {
 /// One thing wrong with the input.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Problem {
+    /// What sort of mistake it is.
+    pub kind: ErrorKind,
     /// The file that holds it, if it came from a file.
     pub file: Option<String>,
     /// Its line in that file, from 1.
@@ -27,11 +29,37 @@ pub struct Problem {
     pub remedy: String,
 }
 
+/// What sort of mistake a problem is, for a program to act on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No creature of either game has the name.
+    UnknownCreature,
+    /// Only the other game has the creature.
+    OnlyInOtherGame,
+    /// No food, weapon, zone, attack or game has the name.
+    UnknownName,
+    /// It can be read in two ways.
+    Ambiguous,
+    /// It is no number, or one out of range.
+    BadNumber,
+    /// The game doesn't allow it.
+    Impossible,
+    /// The game data lacks a figure that the answer needs.
+    MissingFigure,
+    /// A file can't be read or written.
+    Io,
+    /// Any other bad input.
+    Invalid,
+}
+
 impl Error {
     /// An error with one problem.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
             problems: vec![Problem {
+                kind: ErrorKind::Invalid,
                 file: None,
                 line: None,
                 cause: cause.into(),
@@ -58,7 +86,24 @@ impl Error {
             }
             _ => "Check the path",
         };
-        Self::new(format!("can't {action} it: {error}"), remedy).in_file(file)
+        Self::new(format!("can't {action} it: {error}"), remedy)
+            .of_kind(ErrorKind::Io)
+            .in_file(file)
+    }
+
+    /// Says what sort of mistake each problem is.
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        for problem in &mut self.problems {
+            problem.kind = kind;
+        }
+        self
+    }
+
+    /// What sort of mistake its first problem is.
+    pub fn kind(&self) -> ErrorKind {
+        self.problems
+            .first()
+            .map_or(ErrorKind::Invalid, |problem| problem.kind)
     }
 
     /// Names the file of each problem that has none yet.
@@ -131,18 +176,3 @@ pub(crate) fn quoted(text: &str) -> String {
     };
     format!("\"{shown}{cut}\"")
 }
-
-/// Serialises a type as the text that it displays.
-macro_rules! serialize_as_text {
-    ($type:ty) => {
-        impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(
-                &self,
-                serializer: S,
-            ) -> std::result::Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        }
-    };
-}
-pub(crate) use serialize_as_text;

@@ -12,8 +12,8 @@
 //! # Ok::<(), tamefit::Error>(())
 //! ```
 //!
-//! With `default-features = false` the crate is the calculator core alone: [`game`], [`model`] and
-//! [`calculator`]. The `fit` feature adds measurements, fitting, checks and reports, `saves` the game's own
+//! With `default-features = false` the crate is the calculator core alone: [`game`], [`model`], [`calculator`],
+//! its requests in [`api`], and its words in [`present`]. The `fit` feature adds measurements, fitting, checks and reports, `saves` the game's own
 //! files, and `cli` the command.
 
 // Each module uses only those above it.
@@ -24,6 +24,10 @@ pub mod game;
 pub mod model;
 
 pub mod calculator;
+
+pub mod api;
+
+pub mod present;
 
 #[cfg(feature = "fit")]
 pub mod measurement;
@@ -47,12 +51,9 @@ pub mod report;
 pub mod workspace;
 
 #[cfg(feature = "cli")]
-mod request;
-
-#[cfg(feature = "cli")]
 mod web;
 
 #[cfg(feature = "cli")]
 pub mod cli;
 
-pub use error::{Error, Problem, Result};
+pub use error::{Error, ErrorKind, Problem, Result};

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Note, steps_to_reach};
-use crate::error::{Error, Result, quoted};
-use crate::game::{Amount, Attack, Creature, Percent, Scaling, Weapon, names};
+use super::{Assumption, Note, note, steps_to_reach};
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::game::{Amount, Attack, Creature, Percent, Rates, Scaling, Weapon, names};
 
 const MATE_BOOST: f64 = 1.333;
 const FULL_IMPRINT_BONUS: f64 = 0.3;
@@ -38,6 +38,8 @@ pub struct DamageInput {
     pub courage: bool,
     /// Whether single-player settings are on.
     pub single_player: bool,
+    /// The server's rates.
+    pub rates: Rates,
     /// The target's armor.
     pub armor: Amount,
     /// How much each point of armor counts: 4 for a saddle (the default), 1 for a player or against explosives.
@@ -49,11 +51,13 @@ pub struct DamageInput {
 /// What one hit does.
 #[derive(Debug, Clone, Serialize)]
 pub struct Damage {
+    /// The creature or weapon that deals it.
+    pub attacker: Option<String>,
     /// The creature's attack, if a creature deals it.
     pub attack: Option<&'static str>,
     /// The damage before anything is applied.
     pub base: f64,
-    /// The damage after stats and buffs.
+    /// The damage after stats, buffs and the server's rate.
     pub before_armor: f64,
     /// The damage that the target takes.
     pub damage: f64,
@@ -64,6 +68,7 @@ pub struct Damage {
     /// The creature's other attacks, with the damage that the target takes from each.
     pub other_attacks: Vec<(&'static str, f64)>,
     /// What is assumed or left out.
+    #[serde(flatten, serialize_with = "note::notes_and_codes")]
     pub notes: Vec<Note>,
 }
 
@@ -82,7 +87,8 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         return Err(Error::new(
             format!("an imprint can't be {}%", input.imprint),
             "Use a number from 0 to 100",
-        ));
+        )
+        .of_kind(ErrorKind::BadNumber));
     }
     let (base, scaling, attack, others) = match attacker {
         Attacker::Base(base) => (base.get(), Scaling::Both, None, Vec::new()),
@@ -97,6 +103,11 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
                 attacks,
             )
         }
+    };
+    let (name, server_rate) = match attacker {
+        Attacker::Base(_) => (None, 1.0),
+        Attacker::Weapon(weapon) => (Some(&weapon.title), weapon.server_rate(&input.rates)),
+        Attacker::Creature(creature, _) => (Some(&creature.name), input.rates.tamed_damage.get()),
     };
     // Mates, imprints and courage are a creature's.
     let of_creature = [
@@ -115,7 +126,7 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         } else {
             1.0
         };
-    let boost = scaling.factor(input.weapon_damage, input.melee_damage) * buffs;
+    let boost = scaling.factor(input.weapon_damage, input.melee_damage) * buffs * server_rate;
     let coefficient = input
         .armor_coefficient
         .map_or(SADDLE_ARMOR_COEFFICIENT, Amount::get);
@@ -127,10 +138,14 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
         Scaling::Weapon if input.melee_damage != Percent::default() => Some("melee damage"),
         _ => None,
     };
-    let single_player = input
-        .single_player
-        .then(|| Note::Unconfirmed(format!("single player's ×{SINGLE_PLAYER}")));
+    let single_player =
+        input
+            .single_player
+            .then_some(Note::Unconfirmed(Assumption::SinglePlayerDamage(
+                SINGLE_PLAYER,
+            )));
     Ok(Damage {
+        attacker: name.cloned(),
         attack,
         base,
         before_armor: base * boost,
@@ -145,15 +160,30 @@ pub fn damage(attacker: Attacker, input: &DamageInput) -> Result<Damage> {
             .map(|other| (other.attack.as_str(), other.damage * boost * through_armor))
             .collect(),
         notes: [
-            attack.map(|_| Note::WildDamage),
+            rates_not_applied(attacker, &input.rates),
             ignored.map(Note::StatIgnored),
             (by_player && of_creature != 1.0).then_some(Note::StatIgnored("a creature's buffs")),
             single_player,
+            attack.map(|_| Note::WildDamage),
         ]
         .into_iter()
         .flatten()
         .collect(),
     })
+}
+
+/// A wild target's resistance is never applied, nor is any rate to a bare number.
+fn rates_not_applied(attacker: Attacker, rates: &Rates) -> Option<Note> {
+    let mut left_out = vec![("dino resistance", rates.dino_resistance)];
+    if matches!(attacker, Attacker::Base(_)) {
+        left_out.extend([
+            ("player damage", rates.player_damage),
+            ("tamed damage", rates.tamed_damage),
+        ]);
+    }
+    left_out.retain(|(_, rate)| rate.get() != 1.0);
+    (!left_out.is_empty())
+        .then(|| Note::RatesNotApplied(left_out.iter().map(|(name, _)| *name).collect()))
 }
 
 fn position_of_attack(
@@ -169,7 +199,8 @@ fn position_of_attack(
         _ if known.is_empty() => Err(Error::new(
             format!("{}'s attacks aren't in the game data", creature.name),
             "Give its base damage as a number instead",
-        )),
+        )
+        .of_kind(ErrorKind::MissingFigure)),
         None => Ok(0),
         Some(typed) => known
             .iter()
@@ -177,6 +208,7 @@ fn position_of_attack(
             .ok_or_else(|| {
                 let cause = format!("{} has no attack {}", creature.name, quoted(typed));
                 Error::new(cause, format!("Use {}", names::list(&known, "or")))
+                    .of_kind(ErrorKind::UnknownName)
             }),
     }
 }

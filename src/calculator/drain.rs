@@ -8,6 +8,8 @@ use crate::model::{Evidence, FigureKind, ServerRate, Size, UnnotedRate};
 
 /// A curve carried far past its readings is kept within these multiples of the level-1 drain.
 const PLAUSIBLE_RATIO: (f64, f64) = (0.01, 1e6);
+/// A rival curve is named if it is further than this share from the adopted one.
+const NOTICEABLE: f64 = 0.02;
 
 /// Torpor lost per second.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,6 +27,15 @@ pub struct Range {
     pub low: f64,
     /// The high end.
     pub high: f64,
+}
+
+/// Another torpor curve that the evidence leaves in play.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Rival {
+    /// Its name.
+    pub curve: &'static str,
+    /// Seconds until the creature wakes by it.
+    pub wake_seconds: f64,
 }
 
 impl Drain {
@@ -68,9 +79,7 @@ impl Calculator<'_> {
             &self.constants.of(self.game).torpor,
             Size::new(level, creature.torpor_gain),
         );
-        let scaled = |ratio: f64| {
-            ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1) * self.rates.torpor_drain.get()
-        };
+        let scaled = |ratio: f64| plausible(ratio) * self.rates.torpor_drain.get();
         let ratio = torpor.curve.at(&size);
         let ratios = torpor.range(&size).or(fitted.map(|_| (ratio, ratio)));
         Some(Drain {
@@ -80,6 +89,26 @@ impl Calculator<'_> {
                 high: high * scaled(most),
             }),
         })
+    }
+
+    /// The rival curve that is furthest from the adopted one, for a creature that wakes in `wake_seconds`.
+    pub(super) fn rival(
+        &self,
+        creature: &Creature,
+        level: Level,
+        wake_seconds: f64,
+    ) -> Option<Rival> {
+        let torpor = &self.constants.of(self.game).torpor;
+        let size = Size::new(level.get(), creature.torpor_gain);
+        let adopted = plausible(torpor.curve.at(&size));
+        let rivals = torpor.rivals.iter().map(|curve| Rival {
+            curve: curve.formula.name,
+            wake_seconds: wake_seconds * adopted / plausible(curve.at(&size)),
+        });
+        let gap = |rival: &Rival| (rival.wake_seconds - wake_seconds).abs();
+        rivals
+            .filter(|rival| gap(rival) > NOTICEABLE * wake_seconds)
+            .max_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 
     /// What a player should know about the drain of this creature at this level.
@@ -139,4 +168,8 @@ impl Calculator<'_> {
             .into_iter()
             .collect()
     }
+}
+
+fn plausible(ratio: f64) -> f64 {
+    ratio.max(PLAUSIBLE_RATIO.0).min(PLAUSIBLE_RATIO.1)
 }

@@ -2,16 +2,21 @@
 
 use serde::Serialize;
 
-use super::{Calculator, Note, steps_to_reach, wild_points};
+use super::{Assumption, Calculator, Note, note, steps_to_reach};
 use crate::error::Result;
-use crate::game::{Amount, Creature, Game, Level, Percent, Weapon};
+use crate::game::{Amount, Creature, Game, Level, Percent, Rates, Rules, Weapon};
 use crate::model::ServerRate;
+
+/// No weapon can be swung or fired more often than this, in seconds.
+const FASTEST_PACE: f64 = 0.25;
 
 /// How the creature is attacked. The default is every weapon at 100%, on the body.
 #[derive(Debug, Clone, Default)]
 pub struct KnockoutInput {
     /// The weapon; if `None`, all of them.
     pub weapon: Option<&'static Weapon>,
+    /// With no weapon, only those that fire this.
+    pub ammunition: Option<&'static str>,
     /// The weapon's damage stat.
     pub weapon_damage: Percent,
     /// The attacker's melee stat.
@@ -31,26 +36,36 @@ pub struct Knockout {
     pub level: Level,
     /// The game.
     pub game: Game,
+    /// The rates that were used.
+    pub rates: Rates,
     /// Its maximum torpor.
     pub max_torpor: f64,
     /// Torpor lost per second.
     pub torpor_drain: Option<f64>,
     /// The zones where hits count for more or less, with their factors.
     pub zones: Vec<(String, f64)>,
-    /// One result per weapon, the fewest hits first.
+    /// One result per weapon, the fewest hits first; none if tranquillisers don't drop it.
     pub results: Vec<Hits>,
+    /// Why there are no results.
+    #[serde(flatten, serialize_with = "note::reason_and_code")]
+    pub reason: Option<Note>,
     /// What is missing, assumed or unsure.
+    #[serde(flatten, serialize_with = "note::notes_and_codes")]
     pub notes: Vec<Note>,
 }
 
 /// What one weapon does.
 #[derive(Debug, Clone, Serialize)]
 pub struct Hits {
-    /// The weapon.
+    /// The weapon's short name.
     pub weapon: &'static str,
+    /// Its name in the game.
+    pub weapon_name: &'static str,
+    /// Whether its figures are inferred or disputed.
+    pub unconfirmed: bool,
     /// Where the hits land.
     pub zone: String,
-    /// Hits until it drops; `None` if it never does.
+    /// Hits until it drops; `None` if it never does. With no interval, the fewest that could.
     pub hits: Option<u64>,
     /// The torpor that one hit adds in all.
     pub torpor_per_hit: f64,
@@ -61,7 +76,15 @@ pub struct Hits {
     /// The seconds between hits at which drain cancels them.
     pub slowest_interval: Option<f64>,
     /// Why a figure is missing.
+    #[serde(flatten, serialize_with = "note::reason_and_code")]
     pub reason: Option<Note>,
+}
+
+impl Hits {
+    /// Whether its hits would have to come faster than anyone can deal them.
+    pub fn is_out_of_reach(&self) -> bool {
+        self.reason == Some(Note::NeverAtAnyPace)
+    }
 }
 
 impl Calculator<'_> {
@@ -84,45 +107,79 @@ impl Calculator<'_> {
         level: Level,
         input: &KnockoutInput,
     ) -> Result<Knockout> {
-        let weapons = input.weapon.map_or(Weapon::all(), std::slice::from_ref);
-        let results = weapons
-            .iter()
-            .map(|weapon| self.hits(creature, level, weapon, input));
+        let weapons = input
+            .weapon
+            .map_or(Weapon::all(), std::slice::from_ref)
+            .iter();
+        let weapons = weapons.filter(|weapon| {
+            input
+                .ammunition
+                .is_none_or(|ammunition| weapon.fires(ammunition))
+        });
+        let results = weapons.map(|weapon| self.hits(creature, level, weapon, input));
         let mut results = results.collect::<Result<Vec<_>>>()?;
-        results.sort_by_key(|result| result.hits.unwrap_or(u64::MAX));
-
-        let drain = self.drain(creature, level.get());
-        let mut notes: Vec<Note> = creature
-            .note
-            .clone()
-            .map(Note::Unusual)
-            .into_iter()
-            .collect();
-        notes.extend((!creature.knockout).then_some(Note::TamedAwake));
-        notes.extend((input.interval.is_none() || drain.is_none()).then_some(Note::DrainIgnored));
-        notes.extend((!creature.resistances_known()).then_some(Note::ResistancesAssumed));
-        let unconfirmed = weapons.iter().filter(|weapon| weapon.unconfirmed);
-        notes.extend(
-            unconfirmed.map(|weapon| Note::Unconfirmed(format!("the {}'s figures", weapon.name))),
-        );
-        notes.extend(self.rates_note(&[ServerRate::PlayerDamage]));
-        if input.interval.is_some() {
-            notes.extend(self.drain_notes(creature, level));
-        }
+        results.retain(|_| !creature.own_knockout);
+        results.sort_by_key(|result| (result.is_out_of_reach(), result.hits.unwrap_or(u64::MAX)));
         Ok(Knockout {
             creature: creature.name.clone(),
             level,
             game: self.game,
+            rates: self.rates,
             max_torpor: creature.max_torpor(level.get()),
-            torpor_drain: drain.map(|drain| drain.per_second),
+            torpor_drain: self
+                .drain(creature, level.get())
+                .map(|drain| drain.per_second),
             zones: creature
                 .zones
                 .iter()
                 .map(|(zone, factor)| (zone.to_owned(), factor))
                 .collect(),
+            notes: self.knockout_notes(creature, level, input, &results),
             results,
-            notes,
+            reason: creature.own_knockout.then_some(Note::OwnKnockout),
         })
+    }
+
+    fn knockout_notes(
+        &self,
+        creature: &Creature,
+        level: Level,
+        input: &KnockoutInput,
+        results: &[Hits],
+    ) -> Vec<Note> {
+        let mut notes = Vec::new();
+        if creature.own_knockout {
+            notes.push(Note::OwnKnockout);
+        } else if creature.rules == Rules::Never {
+            notes.push(Note::Untameable);
+        } else if !creature.knockout || creature.rules == Rules::Own {
+            notes.push(Note::TamedAwake);
+        }
+        notes.extend(creature.note.clone().map(Note::Unusual));
+        let Some(best) = results.first() else {
+            return notes;
+        };
+        notes.extend(
+            creature
+                .doubt
+                .clone()
+                .filter(|_| creature.knockout)
+                .map(Note::Doubt),
+        );
+        notes.extend(best.reason.clone());
+        if best.unconfirmed {
+            notes.push(Note::Unconfirmed(Assumption::Weapon(best.weapon_name)));
+        }
+        if input.interval.is_some() {
+            notes.extend(self.drain_notes(creature, level));
+        } else if self.rates.torpor_drain.get() > 0.0 && best.hits.is_some_and(|hits| hits > 1) {
+            notes.push(Note::DrainIgnored);
+        }
+        if !creature.resistances_known() {
+            notes.push(Note::ResistancesAssumed);
+        }
+        notes.extend(self.rates_note(&[ServerRate::PlayerDamage]));
+        notes
     }
 
     /// What one weapon does to a creature.
@@ -136,12 +193,7 @@ impl Calculator<'_> {
         let (zone, zone_factor) = creature
             .zones
             .find(input.zone.as_deref().unwrap_or("body"))?;
-        let server = self.rates.dino_resistance.get()
-            * if weapon.by_player {
-                self.rates.player_damage.get()
-            } else {
-                1.0
-            };
+        let server = self.rates.dino_resistance.get() * weapon.server_rate(&self.rates);
         let stats = weapon
             .scales_with
             .factor(input.weapon_damage, input.melee_damage);
@@ -167,28 +219,30 @@ impl Calculator<'_> {
             landed - drain * (interval - weapon.delay_seconds).max(0.0)
         });
         let max_torpor = creature.max_torpor(level.get());
+        let slowest_interval = (drain > 0.0 && torpor > 0.0 && torpor < max_torpor)
+            .then(|| weapon.delay_seconds + torpor / drain);
         let hits = match steps_to_reach(max_torpor, torpor) {
             0 | 1 => Some(1),
             _ => (net_gain > 0.0)
                 .then(|| steps_to_reach(max_torpor - torpor, net_gain).saturating_add(1)),
         };
         let death_chance =
-            hits.and_then(|hits| wild_points::death_chance(creature, level, hits as f64 * damage));
+            hits.and_then(|hits| self.death_chance(creature, level, hits as f64 * damage));
         Ok(Hits {
             weapon: &weapon.name,
+            weapon_name: &weapon.title,
+            unconfirmed: weapon.unconfirmed,
             zone: zone.to_owned(),
             hits,
             torpor_per_hit: torpor,
             damage_per_hit: damage,
             death_chance,
-            slowest_interval: (drain > 0.0 && hits != Some(1))
-                .then(|| weapon.delay_seconds + torpor / drain),
-            reason: match (hits, death_chance) {
+            slowest_interval,
+            reason: match (hits, slowest_interval) {
+                _ if torpor == 0.0 => Some(Note::NoDamage),
                 (None, _) => Some(Note::NeverAtThisPace),
-                (_, None) => Some(Note::Unusual(
-                    "Its health isn't known; give it in custom.toml".into(),
-                )),
-                _ => None,
+                (_, Some(seconds)) if seconds < FASTEST_PACE => Some(Note::NeverAtAnyPace),
+                _ => death_chance.is_none().then_some(Note::HealthUnknown),
             },
         })
     }

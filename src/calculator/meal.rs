@@ -1,7 +1,7 @@
 //! What a creature eats of a meal, and what that does to its affinity and effectiveness.
 
 use super::{Calculator, steps_to_reach};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Creature, Food, Level, Method, Portion};
 use crate::model::{FigureKind, Intake, Serving};
 
@@ -67,6 +67,23 @@ impl Meal<'_> {
         }
     }
 
+    /// Puts the courses in the order that a creature picks them from its inventory.
+    pub(super) fn sort_best_first(&mut self) {
+        self.courses.sort_by(|a, b| {
+            b.affinity
+                .total_cmp(&a.affinity)
+                .then(a.food.name.cmp(&b.food.name))
+        });
+    }
+
+    /// The food that it restores, at these food values.
+    pub(super) fn food_restored(&self, food_value: impl Fn(&Food) -> f64) -> f64 {
+        self.courses
+            .iter()
+            .map(|course| food_value(course.food) * course.feeds as f64)
+            .sum()
+    }
+
     /// Takes back the feeds that come after the creature is tame.
     pub fn stop_when_tame(&mut self) {
         for mut course in std::mem::take(&mut self.courses) {
@@ -125,14 +142,12 @@ impl Calculator<'_> {
             } else if filler.replace(course).is_some() {
                 let remedy =
                     "Give all but one a count, as in \"Raw Prime Meat:5\"; the last fills the rest";
-                return Err(Error::new("two foods have no count", remedy));
+                return Err(
+                    Error::new("two foods have no count", remedy).of_kind(ErrorKind::Ambiguous)
+                );
             }
         }
-        meal.courses.sort_by(|a, b| {
-            b.affinity
-                .total_cmp(&a.affinity)
-                .then(a.food.name.cmp(&b.food.name))
-        });
+        meal.sort_best_first();
         if let Some(filler) = filler {
             meal.courses.push(Course {
                 feeds: meal.feeds_short(filler.affinity),

@@ -5,28 +5,30 @@
 
 mod damage;
 mod drain;
+mod hand_feeding;
 mod knockout;
 mod meal;
 mod narcotics;
 mod note;
 mod plan;
-mod starving;
+mod state;
 mod tame;
+mod tame_notes;
 mod timer;
 mod wild_points;
 
 pub use damage::{Attacker, Damage, DamageInput, damage};
-pub use drain::{Drain, Range};
+pub use drain::{Drain, Range, Rival};
 pub use knockout::{Hits, Knockout, KnockoutInput};
 pub use meal::{Course, Meal};
-pub use narcotics::PerNarcotic;
-pub use note::Note;
-pub use plan::{Eaten, Plan, Shortfall, bonus_levels};
-pub use starving::{Present, Remaining};
+pub use narcotics::{Dosing, PerNarcotic};
+pub use note::{Assumption, Bearing, Note};
+pub use plan::{Eaten, Plan, Remaining, Shortfall, bonus_levels};
+pub use state::Present;
 pub use tame::{Tame, TameInput};
 pub use timer::{Event, ObservedDrain, Timeline};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Creature, Game, Rates};
 use crate::model::{Constants, FigureKind};
 
@@ -57,7 +59,8 @@ impl<'a> Calculator<'a> {
             return Err(Error::new(
                 "creatures in ASE have no traits",
                 "Leave Frenetic out, or choose ASA",
-            ));
+            )
+            .of_kind(ErrorKind::Impossible));
         }
         self.rates.torpor_drain = self.rates.torpor_drain.times(Creature::FRENETIC_DRAIN);
         Ok(self)

@@ -2,23 +2,26 @@
 
 use serde::Serialize;
 
-use super::{
-    Calculator, Drain, Meal, Note, PerNarcotic, Present, Range, Remaining, narcotics, wild_points,
-};
-use crate::game::{Creature, Food, Level, Method, Rules};
+use super::narcotics::Asleep;
+use super::{Calculator, Course, Dosing, Drain, Meal, Note, PerNarcotic, Present, Range, note};
+use crate::game::{Creature, Level, Method, Rules};
 
-/// A creature fed by hand takes its second feed once it has lost this share of its food.
-const HUNGRY_AGAIN: f64 = 0.1;
-
-/// One way to tame a creature.
+/// One way to tame a creature, from its present state. Times run from now.
 #[derive(Debug, Clone, Serialize)]
 pub struct Plan {
     /// How it is fed.
     pub method: Method,
-    /// What it eats.
+    /// What it eats, in order.
     pub foods: Vec<Eaten>,
-    /// How long that takes; by hand, the least it can take.
+    /// Whether the figures of any of those foods are assumed.
+    pub assumed: bool,
+    /// The affinity that tames it, after any elixir.
+    pub affinity_needed: f64,
+    /// When it is tame; by hand, for the median food stat.
     pub seconds: Option<f64>,
+    /// By hand, that time for the middle 95% of food stats. Knocked out, it runs up to the time by
+    /// the game's own figures, where fitted ones are quicker.
+    pub seconds_range: Option<Range>,
     /// Seconds between feeds; in a mixed meal, the average.
     pub feed_interval: Option<f64>,
     /// By hand, the wait for the second feed, which depends on the creature's food stat.
@@ -27,18 +30,32 @@ pub struct Plan {
     pub effectiveness: f64,
     /// The levels that it gains when tamed.
     pub bonus_levels: u32,
-    /// The fewest doses that keep it down, from full torpor.
+    /// The fewest doses that keep it down.
     pub narcotics: Option<PerNarcotic<u64>>,
-    /// The doses that keep it down even at the fastest likely drain.
+    /// The doses that keep it down even at the fastest drain that the evidence allows.
     pub narcotics_safe: Option<PerNarcotic<u64>>,
+    /// When to give those.
+    pub dosing: Option<PerNarcotic<Dosing>>,
     /// The food that the meal restores, and so what it must lose before starve taming.
     pub food_restored: f64,
-    /// What is left to do, if its present state was given.
+    /// The same plan as a starve tame.
     pub remaining: Option<Remaining>,
     /// By how much the meal fails to tame it, if it does.
     pub shortfall: Option<Shortfall>,
     /// Why a figure is missing.
+    #[serde(flatten, serialize_with = "note::reason_and_code")]
     pub reason: Option<Note>,
+}
+
+/// What is left of a starve tame.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Remaining {
+    /// When to give it the meal: it is hungry enough for all of it, or may have no food left.
+    pub starve_seconds: f64,
+    /// When it is tame.
+    pub seconds: f64,
+    /// The safe count of doses.
+    pub narcotics: Option<PerNarcotic<u64>>,
 }
 
 /// One food of a plan.
@@ -52,6 +69,10 @@ pub struct Eaten {
     pub feeds: u64,
     /// Items offered and not needed.
     pub spare: u64,
+    /// The affinity of one feed, after all multipliers.
+    pub affinity: f64,
+    /// The food that one feed restores.
+    pub food_value: f64,
     /// Seconds between feeds of it.
     pub feed_interval: Option<f64>,
 }
@@ -69,6 +90,13 @@ pub struct Shortfall {
     pub count: u64,
 }
 
+impl Plan {
+    /// The longest that it may take, which the safe doses cover.
+    pub fn longest_seconds(&self) -> Option<f64> {
+        self.seconds_range.map(|range| range.high).or(self.seconds)
+    }
+}
+
 impl Calculator<'_> {
     /// The figures for one meal.
     pub fn plan(
@@ -79,98 +107,137 @@ impl Calculator<'_> {
         method: Method,
         present: Present,
     ) -> Plan {
-        let by_hand = method == Method::Passive;
-        let (max_torpor, drain) = (
-            creature.max_torpor(level.get()),
-            self.drain(creature, level.get()),
-        );
-        let hunger = self.hunger_while_fed(creature, method);
-        let interval = |food: &Food| hunger.map(|hunger| self.food_value(food) / hunger);
-        let food_restored: f64 = meal
-            .courses
-            .iter()
-            .map(|c| self.food_value(c.food) * c.feeds as f64)
-            .sum();
-        let first_food = meal
-            .courses
-            .iter()
-            .find(|course| course.feeds > 0)
-            .map(|course| course.food);
-        let free_feed = first_food
-            .filter(|_| by_hand)
-            .map_or(0.0, |food| self.food_value(food));
-        let seconds = hunger.map(|hunger| (food_restored - free_feed) / hunger);
-        let doses = |drain: Option<f64>, seconds: Option<f64>| match by_hand {
-            true => Some(PerNarcotic([0; 4])),
-            false => Some(narcotics::least(drain?, seconds?, max_torpor)),
-        };
-        let longest = seconds.map(|seconds| seconds.max(self.seconds_by_game_data(creature, meal)));
         let effectiveness = self.effectiveness(creature, meal);
-        let eaten = meal.courses.iter().map(|course| Eaten {
+        let no_doses = (method == Method::Passive).then_some(PerNarcotic([0; 4]));
+        let mut plan = Plan {
+            method,
+            foods: meal
+                .courses
+                .iter()
+                .map(|course| self.eaten(course))
+                .collect(),
+            assumed: meal.courses.iter().any(|course| course.food.assumed),
+            affinity_needed: meal.affinity_needed,
+            seconds: None,
+            seconds_range: None,
+            feed_interval: None,
+            first_wait: None,
+            effectiveness,
+            bonus_levels: bonus_levels(level, effectiveness),
+            narcotics: no_doses,
+            narcotics_safe: no_doses,
+            dosing: None,
+            food_restored: meal.food_restored(|food| self.food_value(food)),
+            remaining: None,
+            shortfall: shortfall(meal),
+            reason: None,
+        };
+        match (self.hunger(creature), method) {
+            _ if creature.rules != Rules::Usual => plan.reason = Some(Note::Untimed),
+            (None, _) => plan.reason = Some(Note::HungerUnknown),
+            (Some(0.0), _) => plan.reason = Some(Note::NeverHungry),
+            (Some(hunger), Method::Passive) => {
+                self.time_by_hand(&mut plan, creature, level, hunger, present)
+            }
+            (Some(hunger), Method::Knockout) => {
+                self.time_knocked_out(&mut plan, creature, meal, hunger, present);
+                self.add_doses(&mut plan, creature, level, present);
+                plan.remaining = self.starving(&plan, creature, level, hunger, present);
+            }
+        }
+        let feeding_time: Option<f64> = plan
+            .foods
+            .iter()
+            .map(|food| Some(food.feed_interval? * food.feeds as f64))
+            .sum();
+        plan.feed_interval = feeding_time.map(|seconds| seconds / meal.feeds().max(1) as f64);
+        plan
+    }
+
+    fn eaten(&self, course: &Course) -> Eaten {
+        Eaten {
             name: course.food.name.clone(),
             count: course.items(),
             feeds: course.feeds,
             spare: course.spare,
-            feed_interval: interval(course.food),
-        });
-        Plan {
-            method,
-            foods: eaten.collect(),
-            seconds,
-            feed_interval: hunger.map(|hunger| food_restored / hunger / meal.feeds().max(1) as f64),
-            first_wait: hunger
-                .filter(|_| by_hand && meal.feeds() > 1)
-                .and_then(|hunger| {
-                    let waits = wild_points::food_range(creature, level)?
-                        .map(|food| (food * HUNGRY_AGAIN).max(free_feed));
-                    Some(Range {
-                        low: waits[0] / hunger,
-                        high: waits[1] / hunger,
-                    })
-                }),
-            effectiveness,
-            bonus_levels: bonus_levels(level, effectiveness),
-            narcotics: doses(drain.map(|drain| drain.per_second), seconds),
-            narcotics_safe: doses(drain.as_ref().map(Drain::fastest), longest),
-            food_restored,
-            remaining: hunger
-                .filter(|_| !by_hand)
-                .and_then(|h| present.remaining(food_restored, h, drain, max_torpor)),
-            shortfall: shortfall(meal),
-            reason: match (hunger, drain) {
-                (None, _) if creature.rules != Rules::Usual => Some(Note::Untimed),
-                (None, _) => Some(Note::HungerUnknown),
-                (_, None) if !by_hand => Some(Note::DrainUnknown),
-                _ => None,
-            },
+            affinity: course.affinity,
+            food_value: self.food_value(course.food),
+            feed_interval: None,
         }
     }
 
-    /// How long a knocked-out creature would take by the game's own figures, which a safe count also covers.
-    fn seconds_by_game_data(&self, creature: &Creature, meal: &Meal) -> f64 {
-        let food: f64 = meal
-            .courses
-            .iter()
-            .map(|course| course.food.food_value * course.feeds as f64)
-            .sum();
-        let hunger = creature
-            .food_rate
-            .map(|rate| rate * self.rates.food_drain.get())
-            .or(self.hunger(creature));
-        hunger.map_or(0.0, |hunger| food / hunger)
+    /// It eats an item each time that it has lost that item's food.
+    fn time_knocked_out(
+        &self,
+        plan: &mut Plan,
+        creature: &Creature,
+        meal: &Meal,
+        hunger: f64,
+        present: Present,
+    ) {
+        let seconds_to_eat =
+            |food: f64, hunger: f64| (food - present.food_lost()).max(0.0) / hunger;
+        for food in &mut plan.foods {
+            food.feed_interval = Some(food.food_value / hunger);
+        }
+        let seconds = seconds_to_eat(plan.food_restored, hunger);
+        let by_game_data = seconds_to_eat(
+            meal.food_restored(|food| food.food_value),
+            creature
+                .food_rate
+                .map_or(hunger, |rate| rate * self.rates.food_drain.get()),
+        );
+        plan.seconds = Some(seconds);
+        plan.seconds_range = (by_game_data > seconds).then_some(Range {
+            low: seconds,
+            high: by_game_data,
+        });
     }
 
-    /// The food that must be lost per second between feeds.
-    fn hunger_while_fed(&self, creature: &Creature, method: Method) -> Option<f64> {
-        let hunger = self
-            .hunger(creature)
-            .filter(|_| creature.rules == Rules::Usual)?;
-        Some(match method {
-            Method::Knockout => hunger,
-            Method::Passive => {
-                hunger * creature.passive_hunger.unwrap_or(1.0) / self.rates.passive_interval.get()
-            }
+    fn add_doses(&self, plan: &mut Plan, creature: &Creature, level: Level, present: Present) {
+        let Some(drain) = self.drain(creature, level.get()) else {
+            plan.reason = Some(Note::DrainUnknown);
+            return;
+        };
+        let safe = asleep(creature, level, drain, present);
+        let likely = Asleep {
+            drain: drain.per_second,
+            ..safe
+        };
+        let counts = |dosing: PerNarcotic<Dosing>| dosing.map(|doses| doses.count);
+        plan.narcotics = plan.seconds.map(|seconds| counts(likely.dosing(seconds)));
+        plan.dosing = plan.longest_seconds().map(|seconds| safe.dosing(seconds));
+        plan.narcotics_safe = plan.dosing.map(counts);
+    }
+
+    /// Starving past its last food would lose time, so an unknown food stat is taken to be a low one.
+    fn starving(
+        &self,
+        plan: &Plan,
+        creature: &Creature,
+        level: Level,
+        hunger: f64,
+        present: Present,
+    ) -> Option<Remaining> {
+        let seconds = plan.seconds?;
+        let food = present
+            .food_left()
+            .or_else(|| Some(self.food_stat(creature, level)?.low));
+        Some(Remaining {
+            starve_seconds: food.map_or(seconds, |food| seconds.min(food / hunger)),
+            seconds,
+            narcotics: plan.narcotics_safe,
         })
+    }
+}
+
+/// The creature now, at the fastest drain that the evidence allows.
+pub(super) fn asleep(creature: &Creature, level: Level, drain: Drain, present: Present) -> Asleep {
+    let max_torpor = creature.max_torpor(level.get());
+    Asleep {
+        torpor: present.torpor_of(max_torpor),
+        max_torpor,
+        drain: drain.fastest(),
     }
 }
 

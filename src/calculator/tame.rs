@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Calculator, Note, PerNarcotic, Plan, Present, Range, narcotics};
+use super::narcotics::Asleep;
+use super::{Calculator, Note, PerNarcotic, Plan, Present, Range, Rival, note, plan};
 use crate::error::Result;
 use crate::game::{Amount, Creature, Food, Game, Level, Method, Portion, Rates, Rules};
-use crate::model::{Evidence, FigureKind, ServerRate};
 
 /// What to plan for, beyond the creature and its level. The default plans every food.
 #[derive(Debug, Clone, Default)]
@@ -33,8 +33,17 @@ pub struct Tame {
     pub game: Game,
     /// The rates that were used.
     pub rates: Rates,
+    /// Whether a Sanguine Elixir is used.
+    pub elixir: bool,
+    /// The meal that was asked for; empty if each food has a plan.
+    #[serde(skip)]
+    pub meal: Vec<Portion>,
     /// The affinity that tames it, before any elixir.
     pub affinity_needed: Option<f64>,
+    /// The least level of a player who feeds it by hand.
+    pub least_player_level: Option<u32>,
+    /// Its torpor now, if that was given.
+    pub torpor: Option<f64>,
     /// Its maximum torpor.
     pub max_torpor: f64,
     /// Torpor lost per second.
@@ -43,15 +52,22 @@ pub struct Tame {
     pub wake_seconds: Option<f64>,
     /// The range of that time which the evidence allows at 95%.
     pub wake_range: Option<Range>,
+    /// Another curve that the evidence leaves in play, if it gives another time.
+    pub rival: Option<Rival>,
     /// Seconds between single doses that hold its torpor level at the fastest likely drain.
     pub dose_interval: Option<PerNarcotic<f64>>,
     /// The doses that fill its present torpor with none wasted.
     pub top_up: Option<PerNarcotic<u64>>,
+    /// Whether its first method is a knock-out, so that its torpor matters.
+    #[serde(skip)]
+    pub is_knocked_out: bool,
     /// One plan for each food and method, the best first.
     pub plans: Vec<Plan>,
     /// Why a figure, or every plan, is missing.
-    pub reason: Option<String>,
+    #[serde(flatten, serialize_with = "note::reason_and_code")]
+    pub reason: Option<Note>,
     /// What is missing, assumed or unsure.
+    #[serde(flatten, serialize_with = "note::notes_and_codes")]
     pub notes: Vec<Note>,
 }
 
@@ -70,77 +86,64 @@ impl Calculator<'_> {
     /// # Ok::<(), tamefit::Error>(())
     /// ```
     pub fn tame(&self, creature: &Creature, level: Level, input: &TameInput) -> Result<Tame> {
-        let (max_torpor, drain) = (
-            creature.max_torpor(level.get()),
-            self.drain(creature, level.get()),
-        );
+        let max_torpor = creature.max_torpor(level.get());
         input.present.validate(creature, max_torpor)?;
-        let first_method = creature.method(input.method)?;
-        let no_plan = match creature.rules {
-            Rules::Own => Some(Note::OwnMethod(creature.note.clone())),
-            _ => creature.foods.is_empty().then_some(Note::DietUnknown),
+        let method = creature.method(input.method)?;
+        let no_plan = self.why_no_plan(creature, method);
+        let plans = match no_plan {
+            Some(_) => Vec::new(),
+            None => self.plans(creature, level, input, method)?,
         };
-        let plans = if no_plan.is_some() {
-            Vec::new()
-        } else {
-            self.plans(creature, level, input, first_method)?
-        };
-
-        let mut notes: Vec<Note> = no_plan.iter().cloned().collect();
-        notes.extend(
-            creature
-                .note
-                .clone()
-                .filter(|_| creature.rules != Rules::Own)
-                .map(Note::Unusual),
-        );
-        notes.extend(self.feeding_notes(creature, &plans, input));
-        if first_method == Method::Knockout {
-            notes.extend(self.drain_notes(creature, level));
-        } else if input.present != Present::default() {
-            notes.push(Note::Unusual(
-                "It is fed awake, so its present torpor and food don't come into the plan".into(),
-            ));
-        }
-        let rates = [
-            ServerRate::TamingSpeed,
-            ServerRate::FoodDrain,
-            ServerRate::TorporDrain,
-        ];
-        notes.extend(self.rates_note(if first_method == Method::Knockout {
-            &rates
-        } else {
-            &rates[..2]
-        }));
-        let no_wake = drain.map_or(Some(Note::DrainUnknown), |d| {
-            (d.per_second == 0.0).then_some(Note::NeverWakes)
-        });
-        let reasons: Vec<String> = no_plan
-            .iter()
-            .chain(&no_wake)
-            .map(Note::to_string)
-            .collect();
-        let torpor = input.present.torpor.map_or(max_torpor, Amount::get);
-        Ok(Tame {
+        let drain = self.drain(creature, level.get());
+        let asleep = drain.map(|drain| plan::asleep(creature, level, drain, input.present));
+        let torpor = input.present.torpor_of(max_torpor);
+        let wake_seconds = drain.and_then(|drain| drain.seconds_to_lose(torpor));
+        let never_wakes = drain.map_or(Note::DrainUnknown, |_| Note::NeverWakes);
+        let mut tame = Tame {
             creature: creature.name.clone(),
             level,
             game: self.game,
             rates: self.rates,
-            affinity_needed: (creature.rules != Rules::Own)
+            elixir: input.elixir,
+            meal: input.meal.clone(),
+            affinity_needed: creature
+                .rules
+                .is_fed()
                 .then(|| creature.affinity_needed(level)),
+            least_player_level: creature.least_player_level,
+            torpor: input.present.torpor.map(Amount::get),
             max_torpor,
             torpor_drain: drain.map(|drain| drain.per_second),
-            wake_seconds: drain.and_then(|drain| drain.seconds_to_lose(torpor)),
+            wake_seconds,
             wake_range: drain.and_then(|drain| drain.range_to_lose(torpor)),
-            dose_interval: drain.and_then(|drain| narcotics::intervals(drain.fastest())),
-            top_up: input
-                .present
-                .torpor
-                .map(|torpor| narcotics::top_up(max_torpor - torpor.get())),
+            rival: wake_seconds.and_then(|seconds| self.rival(creature, level, seconds)),
+            dose_interval: asleep.and_then(Asleep::dose_intervals),
+            top_up: input.present.torpor.map(|_| {
+                Asleep {
+                    torpor,
+                    max_torpor,
+                    drain: 0.0,
+                }
+                .top_up()
+            }),
+            is_knocked_out: method == Method::Knockout
+                && (creature.rules.is_fed() || creature.own_knockout),
             plans,
-            reason: (!reasons.is_empty()).then(|| reasons.join(" ")),
-            notes,
-        })
+            reason: no_plan.or(wake_seconds.is_none().then_some(never_wakes)),
+            notes: Vec::new(),
+        };
+        tame.notes = self.tame_notes(&tame, creature, input.present);
+        Ok(tame)
+    }
+
+    fn why_no_plan(&self, creature: &Creature, method: Method) -> Option<Note> {
+        match creature.rules {
+            Rules::Never => Some(Note::Untameable),
+            Rules::Own => Some(Note::OwnMethod(creature.note.clone())),
+            _ if creature.foods.is_empty() => Some(Note::DietUnknown(method)),
+            _ if self.rates.taming_speed.get() == 0.0 => Some(Note::TamingOff),
+            Rules::Usual | Rules::Untimed => None,
+        }
     }
 
     fn plans(
@@ -168,6 +171,7 @@ impl Calculator<'_> {
         for method in [Some(first), other].into_iter().flatten() {
             for menu in &menus {
                 let mut meal = self.meal(creature, level, menu, method, input.elixir)?;
+                meal.sort_best_first();
                 meal.stop_when_tame();
                 plans.push(self.plan(creature, level, &meal, method, input.present));
             }
@@ -183,59 +187,5 @@ impl Calculator<'_> {
                 .then(quicker)
         });
         Ok(plans)
-    }
-
-    fn feeding_notes(&self, creature: &Creature, plans: &[Plan], input: &TameInput) -> Vec<Note> {
-        let Some(first) = plans.first() else {
-            return Vec::new();
-        };
-        let mut notes: Vec<Note> = first
-            .reason
-            .iter()
-            .filter(|note| **note != Note::DrainUnknown)
-            .cloned()
-            .collect();
-        notes.extend(self.figure_note(FigureKind::FoodRate, &creature.name, creature.food_rate));
-        notes.extend(self.figure_note(
-            FigureKind::Ineffectiveness,
-            &creature.name,
-            Some(creature.ineffectiveness),
-        ));
-        if self.constants.of(self.game).effectiveness.support.evidence == Evidence::Conflict {
-            notes.push(Note::SavesOverruled("effectiveness"));
-        }
-        let planned = |food: &&Food| {
-            plans
-                .iter()
-                .flat_map(|plan| &plan.foods)
-                .any(|eaten| eaten.name == food.name)
-        };
-        for food in creature.foods.iter().filter(planned) {
-            notes.extend(self.figure_note(
-                FigureKind::FoodValue,
-                food.family(),
-                Some(food.food_value),
-            ));
-            notes.extend(
-                food.unconfirmed
-                    .then(|| Note::Unconfirmed(format!("the figures for {}", food.name))),
-            );
-            let stack =
-                || Note::Unusual(format!("It eats {} {} at each feed", food.stack, food.name));
-            notes.extend((food.stack > 1).then(stack));
-        }
-        if self.rates.passive_interval.get() != 1.0
-            && plans.iter().any(|plan| plan.method == Method::Passive)
-        {
-            notes.push(Note::Unconfirmed(
-                "that the server's passive interval multiplies each wait".into(),
-            ));
-        }
-        notes.extend(
-            (input.present.food.is_some() && input.present.max_food.is_none())
-                .then_some(Note::MaxFoodAssumed),
-        );
-        notes.dedup();
-        notes
     }
 }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::{Calculator, Note, Present};
-use crate::error::{Error, Result};
+use super::narcotics::Asleep;
+use super::{Calculator, Dosing, PerNarcotic, Plan, Present};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Amount, Creature, Level, Narcotic};
 
 /// Drain stays paused this long after the last queued dose has acted.
@@ -35,6 +36,24 @@ pub struct Timeline {
     pub earliest_wake_seconds: Option<f64>,
     /// The drain that the last reading shows, if it shows one.
     pub observed: Option<ObservedDrain>,
+    /// When the last event has had its effect, and how the creature is then at the fastest drain.
+    #[serde(skip)]
+    settled: (f64, Asleep),
+}
+
+impl Timeline {
+    /// The doses that a plan which began with the timer still needs, by the timer's clock.
+    pub fn doses_left(&self, plan: &Plan) -> Option<PerNarcotic<Dosing>> {
+        let (now, asleep) = self.settled;
+        let seconds = plan
+            .longest_seconds()
+            .filter(|_| plan.dosing.is_some() && asleep.torpor >= 0.0)?;
+        Some(
+            asleep
+                .dosing(seconds - now)
+                .map(|dosing| dosing.delayed(now)),
+        )
+    }
 }
 
 /// What happened between a reading and the one before it, or the start.
@@ -77,17 +96,20 @@ impl Calculator<'_> {
             }
         }
         let no_drain = || {
-            Error::new(
-                "there can be no timer",
-                Note::DrainUnknown.to_string().trim_end_matches('.'),
-            )
+            let cause = format!(
+                "there can be no timer, since {}'s torpor drain isn't known",
+                creature.name
+            );
+            Error::new(cause, "Time its drain, and refit").of_kind(ErrorKind::MissingFigure)
         };
         let drain = self.drain(creature, level.get()).ok_or_else(no_drain)?;
         let mut events = events.to_vec();
         events.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
         let follow = |drain| Sleeper::new(max_torpor, drain).follow(&events);
+        let fastest = follow(drain.fastest());
         Ok(Timeline {
-            earliest_wake_seconds: follow(drain.fastest()).wake_seconds,
+            earliest_wake_seconds: fastest.wake_seconds,
+            settled: fastest.settled,
             ..follow(drain.per_second)
         })
     }
@@ -115,6 +137,14 @@ impl Sleeper {
             wake_seconds: None,
             earliest_wake_seconds: None,
             observed: None,
+            settled: (
+                0.0,
+                Asleep {
+                    torpor: max_torpor,
+                    max_torpor,
+                    drain,
+                },
+            ),
         };
         let mut sleeper = Self {
             drain,
@@ -145,6 +175,14 @@ impl Sleeper {
             }
         }
         self.advance_to(self.timeline.dosed_until);
+        let (_, start) = self.timeline.settled;
+        self.timeline.settled = (
+            self.now,
+            Asleep {
+                torpor: self.torpor,
+                ..start
+            },
+        );
         self.timeline.wake_seconds =
             (self.drain > 0.0).then(|| self.now + self.torpor / self.drain);
         self.timeline.points.extend(

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::game::{Game, Method, Rates, Rules};
+use crate::game::{Game, Method, Rates};
 use crate::measurement::{Feeding, Measurements, Row};
 
 /// Only so many tames of a game are tried.
@@ -105,7 +105,7 @@ impl Tame {
             affinities.dedup();
             affinities
         };
-        (creature.rules != Rules::Own && !creature.foods.is_empty()).then(|| Self {
+        (creature.rules.is_fed() && creature.foods.iter().any(|food| !food.assumed)).then(|| Self {
             source: row.source.key,
             x,
             ineffectiveness: creature.ineffectiveness,

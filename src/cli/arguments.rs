@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::calculate::{CONSTANTS_HELP, DamageArgs, KnockoutArgs, TameArgs};
 use super::log::LogArgs;
+use super::server::Server;
 use crate::error::Result;
-use crate::game::{Amount, Game, Settings};
+use crate::game::{Amount, Count, Game, Level};
 use crate::measurement::Period;
 use crate::report::ExportFormat;
-use crate::request::{DamageArgs, KnockoutArgs, RateArgs, SuggestArgs, TameArgs};
-use crate::workspace::{RowChoice, read_server_files};
+use crate::workspace::{RowChoice, SuggestRequest};
 
 macro_rules! examples {
     ($($line:literal),+) => { concat!("Examples:", $("\n  tamefit ", $line),+) };
@@ -40,37 +41,23 @@ pub enum Command {
     /// Food, time, effectiveness and narcotics for a tame
     #[command(after_help = examples!(
         "tame rex 150",
+        "tame maeguana 90 --diet maewing --explain",
         "tame rex 150 --food \"Raw Prime Meat:5\" --food \"Raw Meat\" --taming-speed 2",
         "tame anky 90 --food mejo --current-torpor 1500 --current-food 5200 --max-food 6600"
     ))]
-    Tame {
-        #[command(flatten)]
-        question: TameArgs,
-        #[command(flatten)]
-        with: Calculation,
-    },
+    Tame(TameArgs),
     /// Hits to knock a creature out, and the chance that it dies first
     #[command(after_help = examples!(
         "knockout rex 150",
-        "knockout giga 100 --weapon shocking-dart --weapon-damage 250 --interval 6"
+        "knockout giga 100 --weapon \"shocking dart\" --weapon-damage 250 --interval 6"
     ))]
-    Knockout {
-        #[command(flatten)]
-        question: KnockoutArgs,
-        #[command(flatten)]
-        with: Calculation,
-    },
+    Knockout(KnockoutArgs),
     /// Damage per hit, after buffs and armor
     #[command(after_help = examples!(
         "damage 62 --melee-damage 400 --mate-boost --imprint 100 --armor 25",
         "damage rex --health 5000"
     ))]
-    Damage {
-        #[command(flatten)]
-        question: DamageArgs,
-        #[command(flatten)]
-        with: Calculation,
-    },
+    Damage(DamageArgs),
     /// Look up the game data
     #[command(after_help = examples!("creatures", "creatures trike --game ase"))]
     Creatures {
@@ -168,8 +155,6 @@ pub enum Command {
     },
 }
 
-const CONSTANTS_HELP: &str = "Another constants.toml, or `published` to ignore every fit";
-
 #[derive(Debug, Args)]
 pub struct RowArgs {
     /// Use these files alone, and write nothing
@@ -202,38 +187,37 @@ pub struct CheckArgs {
     #[command(flatten)]
     pub rows: RowArgs,
     /// Exit with 1 if a quantity's RMS error, or a row's error beyond its own noise, is larger
-    #[arg(long, value_name = "PERCENT")]
+    #[arg(long, value_name = "PERCENT", value_parser = Amount::percentage)]
     pub max_error: Option<Amount>,
     #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
     pub constants: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
-pub struct Calculation {
-    #[command(flatten)]
-    pub server: Server,
-    #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
-    pub constants: Option<PathBuf>,
+pub struct SuggestArgs {
+    /// How many readings to advise, up to 100 [default: 4]
+    #[arg(long, short = 'n')]
+    count: Option<Count>,
+    /// The species to use; without it, an easy one is picked
+    #[arg(long)]
+    creature: Option<String>,
+    /// The highest wild level on your server [default: 150]
+    #[arg(long, value_name = "LEVEL")]
+    max_level: Option<Level>,
 }
 
-#[derive(Debug, Args)]
-pub struct Server {
-    #[command(flatten)]
-    rates: RateArgs,
-    /// The server's GameUserSettings.ini or Game.ini; flags win over it
-    #[arg(long, value_name = "FILE")]
-    settings: Vec<PathBuf>,
-}
-
-impl Server {
-    /// Whether the rates come from the server's own files.
-    pub fn is_read_from_files(&self) -> bool {
-        !self.settings.is_empty()
-    }
-
-    pub fn settings(&self) -> Result<Settings> {
-        let files = read_server_files(&self.settings)?;
-        super::output::warnings(&files.warnings);
-        Ok(self.rates.settings().or(files.settings()))
+impl From<SuggestArgs> for SuggestRequest {
+    fn from(
+        SuggestArgs {
+            count,
+            creature,
+            max_level,
+        }: SuggestArgs,
+    ) -> Self {
+        Self {
+            count,
+            creature,
+            max_level,
+        }
     }
 }

@@ -6,9 +6,8 @@ use serde_json::json;
 
 use super::output::{Output, with_progress};
 use crate::error::Result;
-use crate::game::{Creature, Game, Import, Settings, names};
-use crate::report::format::counted;
-use crate::report::{Document, creature_document, creatures_document, rates_in_force};
+use crate::game::{Creature, Game, Rules, Settings, names};
+use crate::present::{creature_document, creatures_document, imports_document, settings_in_force};
 use crate::workspace::Workspace;
 
 pub fn init(folder: PathBuf, output: Output) -> Result<()> {
@@ -33,6 +32,7 @@ pub fn creatures(
     let found = catalog.search(query);
     let document = match (catalog.find(query), &found[..]) {
         (Err(unknown), []) => return Err(unknown),
+        (Ok(named), _) if named.rules == Rules::Never => creature_document(named),
         (_, [only]) => creature_document(only),
         (Ok(named), [_, others @ ..]) => {
             let mut document = creature_document(named);
@@ -64,38 +64,26 @@ pub fn import(
     source: Option<&str>,
     output: Output,
 ) -> Result<()> {
-    const MOST_NAMED: usize = 12;
     let (imports, saves) = with_progress("Importing", || workspace.import(files, game, source))?;
-    let mut document = Document::default();
-    let names_in = |import: &Import| {
-        import
-            .creatures
-            .iter()
-            .map(|creature| creature.name.clone())
-            .collect::<Vec<_>>()
-    };
-    for import in &imports {
-        let what = match import.creatures.len() {
-            0 => counted(import.diets.len(), "diet"),
-            1..=MOST_NAMED => names::list(&names_in(import), "and"),
-            many => counted(many, "creature"),
-        };
-        document.paragraph(format!("Imported into {}: {what}.", import.game));
-    }
-    let from_mod = imports
+    let mut document = imports_document(&imports);
+    if imports
         .iter()
-        .any(|import| import.source.starts_with("mod"));
-    document.notes(
-        from_mod.then_some(
-            "A mod's value file holds no diets. Give its creatures theirs in custom.toml: see docs/files.md.",
-        ),
-    );
+        .any(|import| import.origin.is_mod() && !import.creatures.is_empty())
+    {
+        document.notes(["A mod's value file holds no diets. `tame --diet CREATURE` borrows one, and custom.toml keeps it."]);
+    }
     if let Some(saves) = &saves {
         document.append(saves.document());
     }
-    let described = imports
-        .iter()
-        .map(|i| json!({"game": i.game, "source": i.source, "creatures": names_in(i), "diets": i.diets.len()}));
+    let described = imports.iter().map(|import| {
+        json!({
+            "game": import.game,
+            "source": import.origin.source,
+            "creatures": import.creatures.iter().map(|creature| &creature.name).collect::<Vec<_>>(),
+            "diets": import.diets.len(),
+            "skipped": import.skipped,
+        })
+    });
     output.show(
         &json!({"imports": described.collect::<Vec<_>>(), "saves": saves.map(|saves| saves.json())}),
         &document,
@@ -108,19 +96,15 @@ pub fn remember(
     forget: bool,
     output: Output,
 ) -> Result<()> {
+    let is_changed = forget || given != Settings::default();
     let settings = if forget {
         given
     } else {
         given.or(workspace.remembered()?)
     };
-    if forget || given != Settings::default() {
-        workspace.remember(settings)?;
+    if is_changed {
+        workspace.remember(&settings)?;
     }
-    let rates = Some(rates_in_force(&settings.rates())).filter(|rates| !rates.is_empty());
-    let sentence = format!(
-        "This workspace plays {}{}.",
-        settings.game.unwrap_or_default(),
-        rates.as_deref().unwrap_or(" at official rates")
-    );
+    let sentence = format!("This workspace plays {}.", settings_in_force(&settings));
     output.say(&settings, &sentence)
 }

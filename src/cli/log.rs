@@ -6,13 +6,12 @@ use std::io::{self, IsTerminal, Write};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::json;
 
-use super::arguments::Server;
 use super::output::{self, Output};
+use super::server::Server;
 use super::stopwatch::Stopwatch;
 use crate::error::{Error, Result};
 use crate::game::{Level, names};
 use crate::measurement::{Column, Entry, Kind, Wild};
-use crate::request;
 use crate::workspace::Workspace;
 
 #[derive(Debug, Args)]
@@ -144,7 +143,7 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
             .entry(Column::RatesChecked)
             .or_insert_with(|| "yes".to_owned());
     }
-    let save = |entry: Entry| output.answer(&request::log(workspace, entry, settings, None)?);
+    let save = |entry: Entry| output.answer(&workspace.log_entry(entry, settings.clone(), None)?);
     let missing = entry.missing();
     if missing.is_empty() {
         return save(entry);
@@ -210,7 +209,7 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
     if timed {
         Stopwatch {
             workspace,
-            settings,
+            settings: settings.clone(),
             output,
             catalog: &catalog,
         }

@@ -1,21 +1,22 @@
 //! The command line: parse, call, show.
 
 mod arguments;
+mod calculate;
 mod evidence;
 mod housekeeping;
 mod log;
 mod output;
+mod server;
 mod stopwatch;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::error::{Error, Result};
-use crate::request::{Answer, Session};
+use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::workspace::Workspace;
 use crate::{report, web};
-use arguments::{Arguments, Calculation, Command};
+use arguments::{Arguments, Command};
 use output::Output;
 
 /// How a command that didn't fail ended.
@@ -42,9 +43,21 @@ pub fn run() -> ExitCode {
             error
                 .problems
                 .iter()
-                .for_each(|problem| output::message(format!("error: {problem}")));
+                .for_each(|problem| output::message(format!("error: {problem}{}", hint(problem))));
             ExitCode::from(BAD_INPUT)
         }
+    }
+}
+
+/// What the command line offers for a mistake, beyond its own remedy.
+fn hint(problem: &Problem) -> &'static str {
+    match problem.kind {
+        _ if problem.file.is_some() => "",
+        ErrorKind::UnknownCreature => {
+            " `tamefit creatures` lists them, and `tamefit import` adds a mod's."
+        }
+        ErrorKind::OnlyInOtherGame => " `--game` chooses it.",
+        _ => "",
     }
 }
 
@@ -57,13 +70,6 @@ fn dispatch(
 ) -> Result<Status> {
     let (root, output) = (workspace.unwrap_or_default(), Output { json });
     let workspace = || Workspace::open(&root);
-    let calculate = |with: Calculation, question: &dyn Fn(&Session) -> Result<Answer>| {
-        output.answer(&question(&Session::open(
-            &workspace()?,
-            with.server.settings()?,
-            with.constants.as_deref(),
-        )?)?)
-    };
     match command {
         Command::Fit { check: true, rows } => {
             return evidence::constants_are_current(&workspace()?, &rows.choice()?, output);
@@ -73,15 +79,13 @@ fn dispatch(
         Command::Suggest { question, server } => {
             let (workspace, settings) = (workspace()?, server.settings()?);
             output.answer(&output::with_progress("Fitting", || {
-                question.answer(&workspace, settings)
+                workspace.suggest(&question.into(), settings)
             })?)
         }
         Command::Log(arguments) => log::run(&workspace()?, arguments, output),
-        Command::Tame { question, with } => calculate(with, &|session| question.answer(session)),
-        Command::Knockout { question, with } => {
-            calculate(with, &|session| question.answer(session))
-        }
-        Command::Damage { question, with } => calculate(with, &|session| question.answer(session)),
+        Command::Tame(question) => output.answer(&question.answer(&workspace()?)?),
+        Command::Knockout(question) => output.answer(&question.answer(&workspace()?)?),
+        Command::Damage(question) => output.answer(&question.answer(&workspace()?)?),
         Command::Init { folder } => {
             housekeeping::init(root.join(folder.unwrap_or_default()), output)
         }

@@ -1,5 +1,6 @@
 //! Results to standard output; messages and progress to standard error.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{env, thread, time::Duration};
@@ -8,8 +9,8 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::report::Document;
-use crate::request::Answer;
+use crate::present::Answer;
+use crate::present::Document;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Output {
@@ -82,7 +83,7 @@ pub fn message(message: impl AsRef<str>) {
     );
 }
 
-pub fn warnings(warnings: &[String]) {
+pub fn warnings(warnings: &[impl Display]) {
     warnings
         .iter()
         .for_each(|warning| message(format!("warning: {warning}")));

@@ -9,7 +9,6 @@ use super::output::{self, Output};
 use crate::error::Result;
 use crate::game::{Catalog, Settings};
 use crate::measurement::{Column, Entry};
-use crate::request;
 use crate::workspace::Workspace;
 
 pub struct Stopwatch<'a> {
@@ -43,7 +42,7 @@ impl Stopwatch<'_> {
             lap
         };
         // A trial lap shows up a bad flag before the player has spent any time.
-        with(&entry, ["0.2", "0.1", "1"]).stamped(self.settings, &self.workspace.catalogs()?)?;
+        with(&entry, ["0.2", "0.1", "1"]).stamped(&self.settings, &self.workspace.catalogs()?)?;
         let session = format!("run-{}", jiff::Timestamp::now().as_millisecond());
         entry
             .cells
@@ -98,10 +97,9 @@ impl Stopwatch<'_> {
                     let save = |typed: &str| {
                         let lap = with(&entry, [&last.reading, typed, &elapsed]);
                         self.output
-                            .answer(&request::log(
-                                self.workspace,
+                            .answer(&self.workspace.log_entry(
                                 lap,
-                                self.settings,
+                                self.settings.clone(),
                                 Some(&token),
                             )?)
                             .map(|()| typed.to_owned())

@@ -60,6 +60,7 @@ impl Row<'_, Hits> {
         let hits = &self.reading;
         let input = KnockoutInput {
             weapon: Some(hits.weapon),
+            ammunition: None,
             weapon_damage: hits.weapon_damage,
             melee_damage: hits.melee_damage,
             zone: hits.zone.clone(),

@@ -109,6 +109,12 @@ impl Default for AdviceInput<'_> {
 pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Result<Advice> {
     let game = catalog.game();
     let fit = outcome.of(game, Quantity::Torpor);
+    if input.torpor_drain.get() == 0.0 {
+        return Err(Error::new(
+            "there is nothing to time at a torpor drain of 0",
+            "Measure on a server where torpor falls",
+        ));
+    }
     let mut calculator = Calculator::new(game, &outcome.constants);
     calculator.rates.torpor_drain = input.torpor_drain;
     let levels = levels_met(input.max_level.get());

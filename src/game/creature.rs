@@ -4,8 +4,8 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Food, Level, names};
-use crate::error::{Error, Result, quoted};
+use super::{Food, Level, Zones, names};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// A creature as the game data describes it. The fields are the columns of `data/creatures-*.csv`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,12 @@ pub struct Creature {
     pub passive_affinity: Option<f64>,
     /// The factor on hunger when fed by hand.
     pub passive_hunger: Option<f64>,
+    /// The least seconds between hand feeds, if not the usual.
+    pub least_feed_interval: Option<f64>,
+    /// The least level of a player who feeds it by hand.
+    pub least_player_level: Option<u32>,
+    /// Whether it must be knocked out in a way of its own, since tranquillisers don't drop it.
+    pub own_knockout: bool,
     /// Health with no points in it.
     pub health: f64,
     /// The share of that which each wild point adds.
@@ -55,11 +61,16 @@ pub struct Creature {
     pub diet: Option<String>,
     /// What is unusual about taming it.
     pub note: Option<String>,
+    /// Why its plan may be wrong.
+    pub doubt: Option<String>,
     /// The game's identifier for it, by which newer value files find it.
     pub blueprint: String,
     /// What it eats; empty where that isn't known.
     #[serde(skip)]
     pub foods: Arc<[Food]>,
+    /// The creature that it was made from, whose attacks and resistances it has.
+    #[serde(skip)]
+    pub kin: Option<String>,
 }
 
 /// How much of the usual feeding arithmetic applies to a creature.
@@ -73,11 +84,20 @@ pub enum Rules {
     Untimed,
     /// None: it is tamed in a way of its own.
     Own,
+    /// It can't be tamed. It is known only so that readings of it can be checked.
+    Never,
+}
+
+impl Rules {
+    /// Whether there can be a feeding plan.
+    pub fn is_fed(self) -> bool {
+        matches!(self, Self::Usual | Self::Untimed)
+    }
 }
 
 /// The two ways of taming by feeding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Method {
     /// Knocked out, and fed through its inventory.
     Knockout,
@@ -89,8 +109,56 @@ impl Creature {
     /// The step in which the game shows torpor and food. A reading may pass the maximum by this much.
     pub const DISPLAY_STEP: f64 = 0.1;
 
+    /// Speed's place among the game's twelve stats.
+    pub(super) const SPEED_STAT: usize = 9;
+
     /// The factor on drain of the lowest tier of Frenetic, a gene trait in ASA.
     pub const FRENETIC_DRAIN: f64 = 1.075;
+
+    /// The name that its attacks, resistances and reported foods go by.
+    pub(super) fn name_on_record(&self) -> &str {
+        self.kin.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The last part of its blueprint, which server settings name with `_C` after it.
+    pub fn class(&self) -> &str {
+        class_of(&self.blueprint)
+    }
+
+    /// Whether it has a speed stat.
+    pub fn has_speed(&self) -> bool {
+        self.stats_present & (1 << Self::SPEED_STAT) != 0
+    }
+
+    /// Whether its figures allow the feeding arithmetic, whatever its rules.
+    pub(super) fn has_feeding_figures(&self) -> bool {
+        let by_hand = [self.passive_affinity, self.passive_hunger];
+        by_hand.iter().flatten().all(|&factor| factor > 0.0)
+            && self.affinity + self.affinity_per_level > 0.0
+    }
+
+    /// Gives it a diet. Since that says that feeding tames it, one with a method of its own gets counts, but no times.
+    pub(super) fn set_diet(&mut self, foods: Arc<[Food]>) {
+        self.foods = foods;
+        if self.rules == Rules::Own && self.has_feeding_figures() {
+            self.rules = Rules::Untimed;
+        }
+    }
+
+    /// The same creature, assumed to eat as `other` does.
+    pub fn eating_like(&self, other: &Self) -> Result<Self> {
+        if other.foods.is_empty() {
+            let cause = format!("{} has no diet to borrow", other.name);
+            return Err(Error::new(
+                cause,
+                "Name a creature that has one, such as Rex or Stegosaurus",
+            )
+            .of_kind(ErrorKind::MissingFigure));
+        }
+        let mut creature = self.clone();
+        creature.set_diet(other.foods.iter().map(Food::as_assumed).collect());
+        Ok(creature)
+    }
 
     /// Maximum torpor at a wild level.
     pub fn max_torpor(&self, level: f64) -> f64 {
@@ -128,7 +196,8 @@ impl Creature {
                 Err(Error::new(
                     format!("{} has no {method} taming", self.name),
                     format!("Leave the method out, or use {usual}"),
-                ))
+                )
+                .of_kind(ErrorKind::Impossible))
             }
             _ => Ok(wanted.unwrap_or(usual)),
         }
@@ -151,7 +220,7 @@ impl Creature {
                 "Use up to 200 letters on one line",
             );
         }
-        let fed = self.rules != Rules::Own;
+        let fed = self.rules.is_fed();
         let positive = [
             ("torpor", Some(self.torpor)),
             ("food_rate", self.food_rate),
@@ -168,6 +237,7 @@ impl Creature {
             ("affinity", Some(self.affinity)),
             ("affinity_per_level", Some(self.affinity_per_level)),
             ("ineffectiveness", Some(self.ineffectiveness)),
+            ("least_feed_interval", self.least_feed_interval),
             ("health", Some(self.health)),
             ("health_gain", Some(self.health_gain)),
             ("food", Some(self.food)),
@@ -188,6 +258,11 @@ impl Creature {
         }
         Ok(())
     }
+}
+
+/// The last part of a blueprint's path.
+pub(crate) fn class_of(blueprint: &str) -> &str {
+    blueprint.rsplit(['.', '/']).next().unwrap_or(blueprint)
 }
 
 impl fmt::Display for Method {
@@ -214,74 +289,10 @@ impl FromStr for Method {
     }
 }
 
-/// Hit zones by their plain names, each with its factor on damage. Written `head:3 tail:0.5`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Zones(pub(super) Vec<(String, f64)>);
-
-impl Zones {
-    /// Each zone that the game data lists.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
-        self.0.iter().map(|(zone, factor)| (zone.as_str(), *factor))
-    }
-
-    /// The zone that `typed` names, and its factor. Parts that every creature has count 1 unless listed.
-    pub fn find(&self, typed: &str) -> Result<(&str, f64)> {
-        const COMMON: [&str; 4] = ["body", "head", "back", "tail"];
-        let listed = |wanted: &str| self.iter().find(|(zone, _)| names::same(zone, wanted));
-        let other_word = [("back", "shell"), ("shell", "back")]
-            .into_iter()
-            .find(|(word, _)| names::same(word, typed));
-        listed(typed)
-            .or_else(|| listed(other_word?.1))
-            .or_else(|| {
-                COMMON
-                    .into_iter()
-                    .find(|zone| names::same(zone, typed))
-                    .map(|zone| (zone, 1.0))
-            })
-            .ok_or_else(|| {
-                let own = self
-                    .iter()
-                    .map(|(zone, _)| zone)
-                    .filter(|zone| !COMMON.contains(zone));
-                let zones: Vec<&str> = COMMON.into_iter().chain(own).collect();
-                Error::new(
-                    format!("it has no hit zone {}", quoted(typed)),
-                    format!("Use {}", names::list(&zones, "or")),
-                )
-            })
-    }
-}
-
-impl TryFrom<String> for Zones {
+impl TryFrom<String> for Method {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let zone = |entry: &str| {
-            let (name, factor) = entry.split_once(':')?;
-            let factor = factor
-                .parse()
-                .ok()
-                .filter(|factor| (0.0..=1000.0).contains(factor))?;
-            Some((names::key(name), factor))
-        };
-        let zones = text.split_whitespace().map(zone).collect::<Option<_>>();
-        zones.map(Self).ok_or_else(|| {
-            Error::new(
-                format!("{} is no list of hit zones", quoted(&text)),
-                "Write it like \"head:3 tail:0.5\"",
-            )
-        })
-    }
-}
-
-impl From<Zones> for String {
-    fn from(zones: Zones) -> Self {
-        zones
-            .iter()
-            .map(|(zone, factor)| format!("{zone}:{factor}"))
-            .collect::<Vec<_>>()
-            .join(" ")
+        text.parse()
     }
 }

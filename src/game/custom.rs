@@ -52,8 +52,8 @@ impl Catalog {
     /// use tamefit::game::{Catalog, Game};
     ///
     /// let mut catalog = Catalog::bundled(Game::Asa);
-    /// catalog.customise("[[creature]]\nname = 'Maewing'\ndiet = 'Rex'")?;
-    /// assert!(catalog.find("Maewing")?.find_food("raw meat").is_ok());
+    /// catalog.customise("[[creature]]\nname = 'Maeguana'\ndiet = 'Rex'")?;
+    /// assert!(catalog.find("Maeguana")?.find_food("raw meat").is_ok());
     /// # Ok::<(), tamefit::Error>(())
     /// ```
     pub fn customise(&mut self, text: &str) -> Result<Vec<Problem>> {
@@ -91,17 +91,21 @@ impl Catalog {
             Error::new(error.to_string().trim().replace('\n', " "), SEE_MANUAL)
         };
         let entry: CreatureEntry = table.clone().try_into().map_err(invalid)?;
-        if entry.game.is_some_and(|game| game != self.game) {
+        if entry.game.is_some_and(|game| game != self.game()) {
             return Ok(());
         }
-        let base = match (&entry.like, self.find(&entry.name)) {
-            (Some(like), _) => Creature {
-                name: entry.name,
-                blueprint: String::new(),
-                ..self.find(like)?.clone()
-            },
-            (None, Ok(known)) => known.clone(),
-            (None, Err(_))
+        let mut base = match (&entry.like, self.lookup(&entry.name)) {
+            (Some(like), _) => {
+                let like = self.find(like)?;
+                Creature {
+                    name: entry.name,
+                    blueprint: String::new(),
+                    kin: Some(like.name_on_record().to_owned()),
+                    ..like.clone()
+                }
+            }
+            (None, Some(known)) => self.creatures()[known].clone(),
+            (None, None)
                 if ESSENTIAL
                     .iter()
                     .all(|figure| entry.figures.contains_key(*figure)) =>
@@ -113,21 +117,21 @@ impl Catalog {
                     ..Creature::default()
                 }
             }
-            (None, Err(mut unknown)) => {
+            (None, None) => {
+                let mut unknown = self.unknown(&entry.name);
                 let figures = names::list(&ESSENTIAL, "and");
                 unknown.problems[0].cause += &format!(", and a new one needs `like`, or {figures}");
                 return Err(unknown);
             }
         };
-        let diet = entry.figures.get("diet").and_then(|diet| diet.as_str());
-        let foods = diet
-            .map_or(Ok(&base), |diet| self.find(diet))?
-            .foods
-            .clone();
+        if let Some(diet) = entry.figures.get("diet").and_then(|diet| diet.as_str()) {
+            base.set_diet(self.find(diet)?.foods.clone());
+        }
         let mut figures = Table::try_from(&base).expect("a creature is a flat table");
         figures.extend(entry.figures);
         let creature = Creature {
-            foods,
+            foods: base.foods,
+            kin: base.kin,
             ..figures.try_into().map_err(invalid)?
         };
         creature.validate()?;
@@ -136,7 +140,7 @@ impl Catalog {
     }
 
     fn set_food(&mut self, entry: &FoodEntry) -> Result<()> {
-        if entry.game.is_some_and(|game| game != self.game) {
+        if entry.game.is_some_and(|game| game != self.game()) {
             return Ok(());
         }
         let eater = entry
@@ -144,27 +148,23 @@ impl Catalog {
             .as_deref()
             .map(|name| self.position(name))
             .transpose()?;
+        let spellings = names::meanings(&entry.name);
         let is_meant = |food: &Food| {
             names::same(&entry.name, food.family())
-                || names::position(&entry.name, [&*food.name].into_iter()).is_some()
+                || spellings
+                    .iter()
+                    .any(|spelling| names::same(spelling, &food.name))
         };
         let mut applied = false;
-        for (_, creature) in self
-            .creatures
-            .iter_mut()
-            .enumerate()
-            .filter(|(at, _)| eater.is_none_or(|e| e == *at))
-        {
+        let eaters = eater.map_or(0..self.creatures().len(), |eater| eater..eater + 1);
+        for creature in &mut self.creatures_mut()[eaters] {
+            let eats_it = creature.foods.iter().any(is_meant);
+            if !eats_it && eater.is_none() {
+                continue;
+            }
             let mut foods = creature.foods.to_vec();
-            if eater.is_some() && !foods.iter().any(is_meant) {
-                let name = entry.name.trim().to_owned();
-                foods.push(Food {
-                    name,
-                    food_value: 0.0,
-                    affinity: 0.0,
-                    stack: 1,
-                    unconfirmed: false,
-                });
+            if !eats_it {
+                foods.push(Food::new(entry.name.trim(), 0.0, 0.0));
             }
             // "Kibble" means the tiers that tame it, not the lower ones that it barely takes.
             let full_affinity = foods
@@ -179,12 +179,13 @@ impl Catalog {
                 food.food_value = entry.food_value.unwrap_or(food.food_value);
                 food.affinity = entry.affinity.unwrap_or(food.affinity);
                 food.unconfirmed = false;
+                food.assumed &= eater.is_none();
                 food.validate()?;
                 applied = true;
             }
             creature.foods = foods.into();
         }
-        let cause = || format!("no {} creature eats {}", self.game, quoted(&entry.name));
+        let cause = || format!("no {} creature eats {}", self.game(), quoted(&entry.name));
         applied
             .then_some(())
             .ok_or_else(|| Error::new(cause(), "Check the name, or say which `creature` eats it"))

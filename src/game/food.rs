@@ -4,8 +4,8 @@ use std::{fmt, str::FromStr, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Creature, names, tables};
-use crate::error::{Error, Result, quoted};
+use super::{Count, Creature, bundled, names};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 const KIBBLE: &str = "Kibble";
 const KIBBLE_TIERS: [&str; 6] = [
@@ -30,11 +30,33 @@ pub struct Food {
     pub stack: u32,
     /// Whether its source marks the figures as unconfirmed.
     pub unconfirmed: bool,
+    /// Whether the figures are assumed, since the game data has none for this creature.
+    #[serde(default)]
+    pub assumed: bool,
 }
 
 impl Food {
+    pub(super) fn new(name: &str, food_value: f64, affinity: f64) -> Self {
+        Self {
+            name: name.to_owned(),
+            food_value,
+            affinity,
+            stack: 1,
+            unconfirmed: false,
+            assumed: false,
+        }
+    }
+
+    /// The same, for a creature that isn't known to take it so.
+    pub(super) fn as_assumed(&self) -> Self {
+        Self {
+            assumed: true,
+            ..self.clone()
+        }
+    }
+
     /// The rank of an ordinary kibble, from 0 for Basic.
-    fn kibble_tier(&self) -> Option<usize> {
+    pub(super) fn kibble_tier(&self) -> Option<usize> {
         let tier = self.name.strip_suffix(KIBBLE)?.trim_end();
         KIBBLE_TIERS.iter().position(|known| *known == tier)
     }
@@ -96,8 +118,9 @@ impl Creature {
                 if self.foods.is_empty() {
                     return Error::new(
                         format!("{}'s diet isn't known", self.name),
-                        "Give it one in custom.toml",
-                    );
+                        "Give it another creature's",
+                    )
+                    .of_kind(ErrorKind::MissingFigure);
                 }
                 let eats: Vec<&str> = self
                     .everyday_foods()
@@ -114,6 +137,7 @@ impl Creature {
                     cause,
                     format!("{guess}It eats {}", names::list(&eats, "and")),
                 )
+                .of_kind(ErrorKind::UnknownName)
             })
     }
 
@@ -138,7 +162,7 @@ pub struct Portion {
 
 impl Portion {
     /// The largest count that may be typed.
-    pub const MAX_COUNT: u64 = 1_000_000;
+    pub const MAX_COUNT: u64 = Count::MAX as u64;
 
     /// A whole meal as [`Portion::parse_meal`] reads it.
     pub fn spell_meal(meal: &[Self]) -> String {
@@ -164,19 +188,10 @@ impl FromStr for Portion {
                 count: None,
             });
         };
-        match count.trim().parse() {
-            Ok(count @ 1..=Self::MAX_COUNT) => Ok(Self {
-                food: food.trim().to_owned(),
-                count: Some(count),
-            }),
-            _ => Err(Error::new(
-                format!("{} is no count of items", quoted(count.trim())),
-                format!(
-                    "Use a whole number from 1 to {}, as in \"Raw Meat:20\"",
-                    Self::MAX_COUNT
-                ),
-            )),
-        }
+        Ok(Self {
+            food: food.trim().to_owned(),
+            count: Some(count.parse::<Count>()?.get() as u64),
+        })
     }
 }
 
@@ -212,7 +227,7 @@ impl Narcotic {
     /// All four, with Narcotic itself first.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Narcotic>> =
-            LazyLock::new(|| tables::rows(include_str!("../../data/narcotics.csv")));
+            LazyLock::new(|| bundled::rows(include_str!("../../data/narcotics.csv")));
         &ALL
     }
 

@@ -1,11 +1,12 @@
 //! Turning a value file into creatures and diets that a catalog can take in.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter;
 
 use serde::{Deserialize, Serialize};
 
 use super::value_file::{Species, ValueFile};
-use super::{Catalog, Creature, Food, Game, names};
+use super::{Catalog, Creature, Food, Game, methods, names};
 use crate::error::{Error, Result};
 
 const FORMAT: u32 = 1;
@@ -17,20 +18,55 @@ pub struct Import {
     format: u32,
     /// The game that it adds to.
     pub game: Game,
-    /// `mod` and the mod's tag; `game` for the game's own creatures, `diets` for its diets.
-    pub source: String,
+    /// The value file that it is from.
+    #[serde(flatten)]
+    pub origin: Origin,
     /// The version that the file states.
     pub version: String,
     /// New and updated creatures.
     pub creatures: Vec<Creature>,
     /// Foods, by the name of the creature that eats them.
     pub diets: BTreeMap<String, Vec<Food>>,
+    /// The entries that were left out, which aren't stored.
+    #[serde(skip)]
+    pub skipped: Vec<Skipped>,
+}
+
+/// Which value file an import is from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// `mod` and the mod's tag; `game` for the game's own creatures, `diets` for its diets.
+    pub source: String,
+    /// What tells two mods of one tag apart. Not every stored import has it.
+    id: Option<String>,
+}
+
+/// An entry of a value file that wasn't imported.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Skipped {
+    /// Its name; empty if it has none.
+    pub name: String,
+    /// Why it wasn't.
+    #[serde(flatten)]
+    pub reason: SkipReason,
+}
+
+/// Why an entry of a value file wasn't imported.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "code", content = "cause", rename_all = "snake_case")]
+pub enum SkipReason {
+    /// It isn't in the form of a species, or lacks a name, torpor or taming figures.
+    Unreadable,
+    /// It can't be tamed or bred.
+    Untameable,
+    /// It has a name or figure that no creature can have.
+    Impossible(String),
 }
 
 impl Import {
-    /// The game that a value file is for (`None` if it serves both), and its [`source`](Self::source).
-    pub fn identify(value_file: &str) -> Result<(Option<Game>, String)> {
-        ValueFile::parse(value_file).map(|file| (file.game(), source(&file)))
+    /// The game that a value file is for (`None` if it serves both), and which file it is.
+    pub fn identify(value_file: &str) -> Result<(Option<Game>, Origin)> {
+        ValueFile::parse(value_file).map(|file| (file.game(), Origin::of(&file)))
     }
 
     /// Reads a value file. Entries that give only some figures take the rest from `catalog`.
@@ -42,23 +78,132 @@ impl Import {
                 "Import one mod at a time",
             ));
         }
-        let creatures = creatures(&file.species, file.mod_tag().as_deref(), catalog);
-        creatures.iter().try_for_each(Creature::validate)?;
-        let diets = file.diets(catalog.game);
-        if creatures.is_empty() && diets.is_empty() {
-            return Err(Error::new(
-                "it holds no tameable creature",
-                "Check that it is the right mod and game",
-            ));
-        }
-        Ok(Self {
+        let mut import = Self {
             format: FORMAT,
-            game: catalog.game,
-            source: source(&file),
-            version: file.version,
-            creatures,
-            diets,
-        })
+            game: catalog.game(),
+            origin: Origin::of(&file),
+            version: file.version.clone(),
+            creatures: Vec::new(),
+            diets: file.diets(catalog.game()),
+            skipped: Vec::new(),
+        };
+        let by_blueprint: HashMap<&str, &Creature> = catalog
+            .creatures()
+            .iter()
+            .map(|known| (known.blueprint.as_str(), known))
+            .collect();
+        let mut newcomers = Vec::new();
+        for entry in file.species() {
+            match entry {
+                Err(name) => import.skip(&name, SkipReason::Unreadable),
+                Ok(entry) => match by_blueprint.get(entry.blueprint_path.as_str()) {
+                    Some(&known) => import.add(entry.laid_over(known.clone(), import.game)),
+                    None => newcomers.push(entry),
+                },
+            }
+        }
+        newcomers.sort_by(|a, b| a.plainness().cmp(&b.plainness()));
+        match file.mod_tag() {
+            Some(tag) => import.add_mods_own(&newcomers, &tag, catalog),
+            None => import.add_games_own(&newcomers),
+        }
+        Ok(import)
+    }
+
+    fn add(&mut self, creature: Creature) {
+        match creature.validate() {
+            Ok(()) => self.creatures.push(creature),
+            Err(mut error) => self.skip(
+                &creature.name,
+                SkipReason::Impossible(error.problems.remove(0).cause),
+            ),
+        }
+    }
+
+    fn skip(&mut self, name: &str, reason: SkipReason) {
+        self.skipped.push(Skipped {
+            name: name.to_owned(),
+            reason,
+        });
+    }
+
+    fn keys(&self) -> HashSet<String> {
+        self.creatures
+            .iter()
+            .map(|creature| names::key(&creature.name))
+            .collect()
+    }
+
+    fn newcomer(&self, entry: &Species, name: &str) -> Creature {
+        let named = Creature {
+            name: name.to_owned(),
+            ..Creature::default()
+        };
+        entry.laid_over(named, self.game)
+    }
+
+    /// The game has hundreds of copies with placeholder figures, so only the plainest of each name is taken.
+    fn add_games_own(&mut self, entries: &[Species]) {
+        let mut taken = self.keys();
+        for entry in entries.iter().filter(|entry| entry.is_whole()) {
+            let is_tameable = methods::is_listed(entry.name())
+                || (entry.is_flagged_tameable() && !entry.is_copy());
+            if is_tameable && taken.insert(names::key(entry.name())) {
+                self.add(self.newcomer(entry, entry.name()));
+            }
+        }
+    }
+
+    /// Every blueprint that can be owned is taken, unless a plainer one of its name stands for it.
+    fn add_mods_own(&mut self, entries: &[Species], tag: &str, catalog: &Catalog) {
+        let mut taken = self.keys();
+        let mut plainest: HashMap<String, Creature> = HashMap::new();
+        for entry in entries {
+            let (name, key) = (entry.name(), names::key(entry.name()));
+            let can_be_owned = entry.is_flagged_tameable() || entry.is_bred();
+            if !entry.is_whole() || !can_be_owned {
+                if !plainest.contains_key(&key) {
+                    self.skip(
+                        name,
+                        if entry.is_whole() {
+                            SkipReason::Untameable
+                        } else {
+                            SkipReason::Unreadable
+                        },
+                    );
+                }
+                continue;
+            }
+            let figures = Creature {
+                name: String::new(),
+                blueprint: String::new(),
+                ..self.newcomer(entry, name)
+            };
+            let labels: Vec<String> = match plainest.get(&key) {
+                Some(plainer) if entry.is_copy() || *plainer == figures => continue,
+                Some(_) => entry.labels().collect(),
+                None => iter::once(tag.to_owned()).chain(entry.labels()).collect(),
+            };
+            // A mod's own Rex must not pass for the game's.
+            let labelled = labels.iter().map(|label| format!("{name} ({label})"));
+            let mut names = iter::once(name.to_owned()).chain(labelled);
+            let is_free = |name: &String| {
+                catalog.lookup(name).is_none() && !taken.contains(&names::key(name))
+            };
+            let Some(name) = names.find(is_free) else {
+                continue;
+            };
+            let creature = self.newcomer(entry, &name);
+            if creature.validate().is_ok() {
+                taken.insert(names::key(&name));
+                plainest.entry(key).or_insert(figures);
+            }
+            self.add(creature);
+        }
+        self.skipped.retain(|skipped| {
+            skipped.reason != SkipReason::Untameable
+                || !plainest.contains_key(&names::key(&skipped.name))
+        });
     }
 
     /// Reads what [`Import::to_json`] wrote.
@@ -84,86 +229,88 @@ impl Import {
 
     /// The form in which a workspace stores it.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("maps with text keys serialise") + "\n"
+        serde_json::to_string(self).expect("maps with text keys serialise") + "\n"
     }
 }
 
-fn source(file: &ValueFile) -> String {
-    let own = if file.species.is_empty() {
-        "diets"
-    } else {
-        "game"
-    };
-    file.mod_tag()
-        .map_or(own.to_owned(), |tag| format!("mod {tag}"))
-}
-
-fn creatures(entries: &[Species], mod_tag: Option<&str>, catalog: &Catalog) -> Vec<Creature> {
-    let known: HashMap<&str, &Creature> = catalog
-        .creatures
-        .iter()
-        .map(|c| (c.blueprint.as_str(), c))
-        .collect();
-    let mut creatures = Vec::new();
-    let mut newcomers = Vec::new();
-    for entry in entries {
-        match known.get(entry.blueprint_path.as_str()) {
-            Some(&creature) => creatures.push(entry.laid_over(creature.clone(), catalog.game)),
-            None if entry.is_tameable() => newcomers.push(entry),
-            None => {}
-        }
-    }
-    let mut taken: HashSet<String> = creatures
-        .iter()
-        .map(|creature| names::key(&creature.name))
-        .collect();
-    newcomers.sort_by_key(|entry| entry.plainness());
-    for entry in newcomers {
-        let name = entry.name.as_deref().unwrap_or_default().trim();
-        // A mod's own Rex must not pass for the game's.
-        let name = match mod_tag {
-            Some(tag) if names::position(name, catalog.names()).is_some() => {
-                format!("{name} ({tag})")
-            }
-            _ => name.to_owned(),
+impl Origin {
+    fn of(file: &ValueFile) -> Self {
+        let own = if file.species.is_empty() {
+            "diets"
+        } else {
+            "game"
         };
-        if taken.insert(names::key(&name)) {
-            creatures.push(entry.laid_over(
-                Creature {
-                    name,
-                    ..Creature::default()
-                },
-                catalog.game,
-            ));
+        Self {
+            source: file
+                .mod_tag()
+                .map_or(own.to_owned(), |tag| format!("mod {tag}")),
+            id: Some(file.id()),
         }
     }
-    creatures
+
+    /// Whether the two are versions of one file.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.source == other.source
+            && self
+                .id
+                .as_ref()
+                .zip(other.id.as_ref())
+                .is_none_or(|(own, other)| own == other)
+    }
+
+    /// Whether it is a mod's.
+    pub fn is_mod(&self) -> bool {
+        self.source.starts_with("mod ")
+    }
 }
 
 impl Catalog {
     /// Takes in an import's creatures and diets, unless they are for the other game.
-    pub fn add_import(&mut self, import: &Import) {
-        if import.game != self.game {
+    pub fn add_import(&mut self, import: Import) {
+        if import.game != self.game() {
             return;
         }
-        for creature in &import.creatures {
-            // Variants have no diet of their own, and eat as their species does.
-            let eats_like = self
+        let is_mod = import.origin.is_mod();
+        for mut creature in import.creatures {
+            creature.apply_known_method(self.game());
+            if let Some(known) = self
                 .named(&creature.name)
-                .or_else(|| self.named(names::species(&creature.name)));
-            let foods = eats_like
-                .map(|known| known.foods.clone())
-                .unwrap_or_default();
-            self.insert(Creature {
-                foods,
-                ..creature.clone()
-            });
+                .filter(|known| is_mod && known.blueprint != creature.blueprint)
+            {
+                // The game has taken up a name since the mod was imported, and the user's rows mean the mod's.
+                let kin = Some(known.name_on_record().to_owned());
+                self.insert(Creature {
+                    name: format!("{} ({})", known.name, self.game()),
+                    kin,
+                    ..known.clone()
+                });
+            }
+            self.inherit(&mut creature);
+            self.insert(creature);
         }
-        for creature in &mut self.creatures {
+        for creature in self.creatures_mut() {
             let own = import.diets.get(&creature.name);
             if let Some(foods) = own.or_else(|| import.diets.get(names::species(&creature.name))) {
                 creature.foods = foods.as_slice().into();
             }
+        }
+    }
+
+    /// Value files have no diets, attacks or resistances. An update keeps those that it had, a
+    /// variant eats as its species does, and a mod's "Rex (Big)" is assumed to be like a Rex.
+    fn inherit(&self, creature: &mut Creature) {
+        if let Some(known) = self.named(&creature.name) {
+            creature.foods = known.foods.clone();
+            creature.kin.clone_from(&known.kin);
+        } else if let Some(species) = self.named(names::species(&creature.name)) {
+            creature.foods = species.foods.clone();
+        } else if let Some(namesake) = creature
+            .name
+            .split_once(" (")
+            .and_then(|(name, _)| Some(&self.creatures()[self.lookup(name)?]))
+        {
+            creature.foods = namesake.foods.iter().map(Food::as_assumed).collect();
+            creature.kin = Some(namesake.name_on_record().to_owned());
         }
     }
 }

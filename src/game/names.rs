@@ -1,11 +1,11 @@
 //! Matching names as players type them. A near miss gets suggestions, never a guess.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use serde::Deserialize;
 
-use super::tables;
-use crate::error::{Error, quoted};
+use super::bundled;
+use crate::error::{Error, ErrorKind, quoted};
 
 #[derive(Deserialize)]
 struct Alias {
@@ -14,7 +14,7 @@ struct Alias {
 }
 
 static ALIASES: LazyLock<Vec<Alias>> =
-    LazyLock::new(|| tables::rows(include_str!("../../data/aliases.csv")));
+    LazyLock::new(|| bundled::rows(include_str!("../../data/aliases.csv")));
 
 /// What marks a variant of a species, and how players shorten it.
 const VARIANTS: [(&str, &[&str]); 4] = [
@@ -56,12 +56,38 @@ pub(crate) fn species(name: &str) -> &str {
         .unwrap_or(name)
 }
 
+/// The rows of a table that are about `name`, or else about its species.
+pub(super) fn rows_about<'t, Row>(
+    name: &str,
+    table: &'t [Row],
+    creature: impl Fn(&Row) -> &str,
+) -> Vec<&'t Row> {
+    let about = |name: &str| {
+        table
+            .iter()
+            .filter(|row| creature(row) == name)
+            .collect::<Vec<_>>()
+    };
+    let own = about(name);
+    if own.is_empty() {
+        about(species(name))
+    } else {
+        own
+    }
+}
+
 /// The short forms and other spellings of a name.
 pub(crate) fn aliases(name: &str) -> impl Iterator<Item = &'static str> {
-    ALIASES
-        .iter()
-        .filter(move |alias| alias.name == name)
-        .flat_map(|alias| alias.aliases.split('|'))
+    static BY_NAME: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        ALIASES
+            .iter()
+            .map(|alias| (&*alias.name, &*alias.aliases))
+            .collect()
+    });
+    BY_NAME
+        .get(name)
+        .into_iter()
+        .flat_map(|aliases| aliases.split('|'))
 }
 
 /// The full names that a short form's key stands for.
@@ -84,12 +110,27 @@ fn expansions(short_key: &str) -> impl Iterator<Item = &str> {
         .map(|(_, name)| *name)
 }
 
+/// `typed` itself, and each name that it is short for.
+pub(super) fn meanings(typed: &str) -> Vec<String> {
+    let typed = key(typed);
+    expansions(&typed)
+        .chain([&*typed])
+        .map(str::to_owned)
+        .collect()
+}
+
 /// The position among `names` of the one that `typed` spells out or shortens.
 pub(crate) fn position<'a>(
     typed: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<usize> {
-    let exact = |wanted: &str| names.clone().position(|name| same(name, wanted));
+    resolve(typed, |wanted| {
+        names.clone().position(|name| same(name, wanted))
+    })
+}
+
+/// What `exact` finds under `typed`, or under a name that it is short for.
+pub(super) fn resolve<T>(typed: &str, exact: impl Fn(&str) -> Option<T> + Copy) -> Option<T> {
     let typed = key(typed);
     let variant = |(prefix, short_forms): &(&str, &[&str])| {
         let mut rests = short_forms
@@ -143,6 +184,7 @@ pub(crate) fn unknown<'a>(
         format!("Did you mean {}?", list(&near, "or"))
     };
     Error::new(format!("there is no {what} {}", quoted(typed)), remedy)
+        .of_kind(ErrorKind::UnknownName)
 }
 
 /// "a, b and c", with the given last joining word.

@@ -1,8 +1,10 @@
 //! Server rates: those in force, and the partial settings that they are put together from.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Multiplier};
+use super::{Creature, Game, Multiplier};
 
 const SINGLE_PLAYER_TAMING_SPEED: f64 = 2.5;
 
@@ -21,6 +23,14 @@ pub struct Rates {
     pub player_damage: Multiplier,
     /// The factor on the damage that wild creatures take.
     pub dino_resistance: Multiplier,
+    /// The factor on the damage that tames deal.
+    pub tamed_damage: Multiplier,
+    /// The factor on the health that each wild point adds.
+    pub wild_health: Multiplier,
+    /// The factor on the food that each wild point adds.
+    pub wild_food: Multiplier,
+    /// Whether speed takes wild points in ASA.
+    pub speed_leveling: bool,
     /// The game's own factor on affinity, which patches have raised.
     pub hidden_multiplier: Multiplier,
 }
@@ -54,7 +64,7 @@ impl Default for Rates {
 }
 
 /// The settings that one source gives: flags, a server's files, or a workspace's memory.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     /// Which game is played.
@@ -73,6 +83,17 @@ pub struct Settings {
     pub dino_resistance: Option<Multiplier>,
     /// `bUseSingleplayerSettings`.
     pub single_player: Option<bool>,
+    /// `TamedDinoDamageMultiplier`.
+    pub tamed_damage: Option<Multiplier>,
+    /// `PerLevelStatsMultiplier_DinoWild[0]`.
+    pub wild_health: Option<Multiplier>,
+    /// `PerLevelStatsMultiplier_DinoWild[4]`.
+    pub wild_food: Option<Multiplier>,
+    /// `bAllowSpeedLeveling`.
+    pub speed_leveling: Option<bool>,
+    /// `DinoClassResistanceMultipliers`, by class name in lower case. Each divides the damage taken.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub class_resistance: BTreeMap<String, Multiplier>,
 }
 
 impl Settings {
@@ -87,11 +108,20 @@ impl Settings {
             player_damage: self.player_damage.or(fallback.player_damage),
             dino_resistance: self.dino_resistance.or(fallback.dino_resistance),
             single_player: self.single_player.or(fallback.single_player),
+            tamed_damage: self.tamed_damage.or(fallback.tamed_damage),
+            wild_health: self.wild_health.or(fallback.wild_health),
+            wild_food: self.wild_food.or(fallback.wild_food),
+            speed_leveling: self.speed_leveling.or(fallback.speed_leveling),
+            class_resistance: fallback
+                .class_resistance
+                .into_iter()
+                .chain(self.class_resistance)
+                .collect(),
         }
     }
 
     /// The rates that result, with 1 for whatever isn't set.
-    pub fn rates(self) -> Rates {
+    pub fn rates(&self) -> Rates {
         let bonus = if self.single_player == Some(true) {
             SINGLE_PLAYER_TAMING_SPEED
         } else {
@@ -104,7 +134,29 @@ impl Settings {
             passive_interval: self.passive_interval.unwrap_or_default(),
             player_damage: self.player_damage.unwrap_or_default(),
             dino_resistance: self.dino_resistance.unwrap_or_default(),
+            tamed_damage: self.tamed_damage.unwrap_or_default(),
+            wild_health: self.wild_health.unwrap_or_default(),
+            wild_food: self.wild_food.unwrap_or_default(),
+            speed_leveling: self.speed_leveling.unwrap_or_default(),
             hidden_multiplier: Multiplier::ONE.times(Rates::HIDDEN_TODAY),
         }
+    }
+
+    /// The rates for one creature, with its class's resistance in `dino_resistance`.
+    pub fn rates_for(&self, creature: &Creature) -> Rates {
+        let mut rates = self.rates();
+        if let Some(resistance) = self.resistance_of(creature) {
+            rates.dino_resistance = rates.dino_resistance.times(1.0 / resistance.get());
+        }
+        rates
+    }
+
+    /// What the server divides this creature's damage taken by, if it names its class.
+    pub fn resistance_of(&self, creature: &Creature) -> Option<Multiplier> {
+        let class = format!("{}_c", creature.class().to_lowercase());
+        self.class_resistance
+            .get(&class)
+            .copied()
+            .filter(|resistance| resistance.get() > 0.0)
     }
 }

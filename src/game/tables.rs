@@ -2,21 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc, sync::LazyLock};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
+use super::bundled::rows;
 use super::{Catalog, Creature, Food, Game, Import, value_file};
 use crate::error::Result;
 
-/// Reads a compiled-in table. Lines that start with `#` hold its credit.
-pub(super) fn rows<T: DeserializeOwned>(table: &str) -> Vec<T> {
-    let reader = csv::ReaderBuilder::new()
-        .comment(Some(b'#'))
-        .from_reader(table.as_bytes());
-    reader
-        .into_deserialize()
-        .collect::<Result<_, _>>()
-        .expect("compiled-in tables are checked by the tests")
-}
+/// ASA has these under other names and blueprints.
+const REPLACED_IN_ASA: [&str; 2] = ["Chalk Golem", "Ice Golem"];
 
 #[derive(Serialize, Deserialize)]
 struct DietRow {
@@ -26,6 +19,7 @@ struct DietRow {
     affinity: f64,
     stack: Option<u32>,
     unconfirmed: Option<bool>,
+    assumed: Option<bool>,
     only_in: Option<Game>,
 }
 
@@ -38,6 +32,7 @@ pub(super) fn creatures(game: Game) -> Vec<Creature> {
         affinity: row.affinity,
         stack: row.stack.unwrap_or(1),
         unconfirmed: row.unconfirmed.unwrap_or(false),
+        assumed: row.assumed.unwrap_or(false),
     };
     let in_game = |row: &&DietRow| row.only_in.is_none_or(|only| only == game);
     let diets: BTreeMap<&str, Arc<[Food]>> = DIETS
@@ -80,31 +75,30 @@ pub fn generate_tables(
     asa_values: &str,
     food_data: &str,
 ) -> Result<Vec<GeneratedTable>> {
-    let mut ase = Catalog {
-        game: Game::Ase,
-        creatures: Vec::new(),
-    };
+    let mut ase = Catalog::new(Game::Ase, Vec::new());
     let ase_version = import_into(&mut ase, ase_values)?;
-    let mut asa = Catalog {
-        game: Game::Asa,
-        ..ase.clone()
-    };
-    for creature in &mut asa.creatures {
+    let mut inherited = ase.creatures().to_vec();
+    inherited.retain(|creature| !REPLACED_IN_ASA.contains(&creature.name.as_str()));
+    for creature in &mut inherited {
         creature.wild_stats = value_file::asa_wild_stats(creature.stats_present, None);
+        creature.apply_known_method(Game::Asa);
     }
+    let mut asa = Catalog::new(Game::Asa, inherited);
     let asa_version = import_into(&mut asa, asa_values)?;
     import_into(&mut ase, food_data)?;
     let food_version = import_into(&mut asa, food_data)?;
+    ase.assume_reported_diets();
+    asa.assume_reported_diets();
 
     // Creatures that eat alike share one diet, named after the one with the shortest name.
     let mut eaters: Vec<&Creature> = asa
-        .creatures
+        .creatures()
         .iter()
         .filter(|creature| !creature.foods.is_empty())
         .collect();
     eaters.sort_by_key(|creature| (creature.name.len(), &creature.name));
     let diet_of = |name: &str| {
-        let foods = &asa.named(name)?.foods;
+        let foods = &asa.find(name).ok()?.foods;
         eaters
             .iter()
             .find(|eater| eater.foods == *foods)
@@ -115,14 +109,16 @@ pub fn generate_tables(
             diet: diet_of(&creature.name),
             ..creature.clone()
         };
-        let mut rows: Vec<Creature> = catalog.creatures.iter().map(with_diet).collect();
+        let mut rows: Vec<Creature> = catalog.creatures().iter().map(with_diet).collect();
         rows.sort_by(|a, b| a.name.cmp(&b.name));
         rows
     };
     let in_ase = |food: &Food| {
-        ase.creatures
-            .iter()
-            .any(|eater| eater.foods.iter().any(|own| own.name == food.name))
+        food.assumed
+            || ase
+                .creatures()
+                .iter()
+                .any(|eater| eater.foods.iter().any(|own| own.name == food.name))
     };
     let mut diet_rows = Vec::new();
     for eater in eaters
@@ -136,6 +132,7 @@ pub fn generate_tables(
             affinity: food.affinity,
             stack: (food.stack > 1).then_some(food.stack),
             unconfirmed: food.unconfirmed.then_some(true),
+            assumed: food.assumed.then_some(true),
             only_in: (!in_ase(food)).then_some(Game::Asa),
         }));
     }
@@ -157,8 +154,9 @@ pub fn generate_tables(
 
 fn import_into(catalog: &mut Catalog, value_file: &str) -> Result<String> {
     let import = Import::from_value_file(value_file, catalog)?;
-    catalog.add_import(&import);
-    Ok(import.version)
+    let version = import.version.clone();
+    catalog.add_import(import);
+    Ok(version)
 }
 
 fn table(name: &'static str, version: &str, rows: &[impl Serialize]) -> GeneratedTable {

@@ -5,7 +5,8 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::names;
-use crate::error::{Error, Result, quoted};
+use super::number::{DecimalMark, LONGEST_SECONDS, UNITS, parse_number, parse_seconds};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// Which ARK.
 #[derive(
@@ -23,6 +24,14 @@ pub enum Game {
 impl Game {
     /// Both games.
     pub const ALL: [Self; 2] = [Self::Asa, Self::Ase];
+
+    /// The game that this one isn't.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Asa => Self::Ase,
+            Self::Ase => Self::Asa,
+        }
+    }
 
     /// `asa` or `ase`, as files and flags spell it.
     pub fn key(self) -> &'static str {
@@ -53,7 +62,8 @@ impl FromStr for Game {
             Err(Error::new(
                 format!("there is no game {}", quoted(text)),
                 "Use asa or ase",
-            ))
+            )
+            .of_kind(ErrorKind::UnknownName))
         }
     }
 }
@@ -66,30 +76,55 @@ impl TryFrom<String> for Game {
     }
 }
 
-/// A typed number without its unit, and with a decimal comma made a point.
-fn without_dressing(typed: &str) -> Result<String> {
-    let text = typed.trim().trim_end_matches(['%', 'x', '×']);
-    if text.split_once(',').is_some_and(|(whole, rest)| {
-        whole != "0" && rest.split('.').next().is_some_and(|group| group.len() == 3)
-    }) {
-        let cause = format!(
-            "the comma in {} may be decimal or may part the thousands",
-            quoted(typed)
-        );
-        return Err(Error::new(
-            cause,
-            "Leave out thousands separators, and use a point for decimals",
-        ));
+/// How a kind of number is typed.
+#[derive(Clone, Copy)]
+enum Notation {
+    /// Digits, and perhaps one of these units.
+    Plain(&'static [char]),
+    /// The same with no fraction, so that a comma parts the thousands.
+    Whole(&'static [char]),
+    /// As the game shows a stat. That has one decimal at most, so a comma before three digits parts the thousands.
+    Stat,
+    /// Seconds, or a clock.
+    Time,
+}
+
+impl Notation {
+    /// `None` if it is no number of this kind. It is an error only if it can be read in two ways.
+    fn read(self, typed: &str, most: f64) -> Result<Option<f64>> {
+        let typed = typed.trim();
+        let has_other_unit = |units: &[char]| typed.trim_matches(units).contains(UNITS);
+        let number = match self {
+            Self::Plain(units) | Self::Whole(units) if has_other_unit(units) => return Ok(None),
+            Self::Stat if has_other_unit(&[]) => return Ok(None),
+            Self::Plain(_) => parse_number(typed, most, || DecimalMark::PointByDefault),
+            Self::Whole(_) => parse_number(typed, most, || DecimalMark::Point),
+            Self::Stat if typed.contains(',') => parse_number(typed, most, || DecimalMark::Point),
+            Self::Stat => parse_number(typed, most, || DecimalMark::Unknown),
+            Self::Time if typed == "0" => Ok(0.0),
+            Self::Time => parse_seconds(typed, || DecimalMark::PointByDefault),
+        };
+        match number {
+            Err(error) if error.kind() == ErrorKind::Ambiguous => Err(error),
+            number => Ok(number.ok()),
+        }
     }
-    Ok(text.replace(',', "."))
+}
+
+/// A number in a request or a file: as a number, or as someone typed it.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number is needed")]
+enum NumberOrText {
+    Number(f64),
+    Text(String),
 }
 
 /// Declares a number that always lies in a range.
 macro_rules! bounded {
-    ($(#[$doc:meta])* $name:ident, $what:literal, $least:literal..=$most:literal, whole: $whole:literal) => {
+    ($(#[$doc:meta])* $name:ident, $what:literal, $least:literal..=$most:expr, whole: $whole:literal, $notation:expr) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
-        #[serde(try_from = "f64")]
+        #[serde(try_from = "NumberOrText")]
         pub struct $name(f64);
 
         impl $name {
@@ -117,6 +152,7 @@ macro_rules! bounded {
                     format!("{} can't be {}", $what, quoted(text)),
                     format!("Use a {number} from {} to {}", $least, $most),
                 )
+                .of_kind(ErrorKind::BadNumber)
             }
         }
 
@@ -128,12 +164,23 @@ macro_rules! bounded {
             }
         }
 
+        impl TryFrom<NumberOrText> for $name {
+            type Error = Error;
+
+            fn try_from(given: NumberOrText) -> Result<Self> {
+                match given {
+                    NumberOrText::Number(number) => Self::new(number),
+                    NumberOrText::Text(text) => text.parse(),
+                }
+            }
+        }
+
         impl FromStr for $name {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {
-                let number = without_dressing(text)?.parse::<f64>();
-                number.ok().and_then(|value| Self::new(value).ok()).ok_or_else(|| Self::refuse(text))
+                let number = $notation.read(text, Self::MAX)?;
+                number.and_then(|value| Self::new(value).ok()).ok_or_else(|| Self::refuse(text))
             }
         }
 
@@ -147,20 +194,44 @@ macro_rules! bounded {
 
 bounded!(
     /// A creature's wild level.
-    Level, "a level", 1.0..=100_000.0, whole: true
+    Level, "a level", 1.0..=100_000.0, whole: true, Notation::Whole(&[])
 );
 bounded!(
     /// A server rate, where 1 is the official one.
-    Multiplier, "a rate", 0.0001..=1_000_000.0, whole: false
+    Multiplier, "a rate", 0.0..=1_000_000.0, whole: false, Notation::Plain(&['x', 'X', '×'])
 );
 bounded!(
     /// A stat as the game shows it: 100 is the standard.
-    Percent, "a percentage", 1.0..=1_000_000.0, whole: false
+    Percent, "a percentage", 1.0..=1_000_000.0, whole: false, Notation::Plain(&['%'])
 );
 bounded!(
     /// So much torpor, food, armor, damage or time: finite and not negative.
-    Amount, "an amount", 0.0..=1e12, whole: false
+    Amount, "an amount", 0.0..=1e12, whole: false, Notation::Stat
 );
+bounded!(
+    /// A part of a whole, in percent.
+    Share, "a percentage", 0.0..=100.0, whole: false, Notation::Plain(&['%'])
+);
+bounded!(
+    /// A length of time.
+    Seconds, "a time in seconds", 0.0..=LONGEST_SECONDS, whole: false, Notation::Time
+);
+bounded!(
+    /// A number of items.
+    Count, "a count of items", 1.0..=1_000_000.0, whole: true, Notation::Whole(&['x', 'X', '×'])
+);
+
+impl From<Share> for Amount {
+    fn from(share: Share) -> Self {
+        Self(share.0)
+    }
+}
+
+impl From<Seconds> for Amount {
+    fn from(seconds: Seconds) -> Self {
+        Self(seconds.0)
+    }
+}
 
 impl Multiplier {
     /// The official rate.
@@ -168,7 +239,7 @@ impl Multiplier {
 
     /// The product of two rates, kept in range.
     pub(crate) fn times(self, factor: f64) -> Self {
-        Self((self.0 * factor).clamp(0.0001, Self::MAX))
+        Self((self.0 * factor).min(Self::MAX))
     }
 }
 
@@ -188,6 +259,14 @@ impl Percent {
 impl Default for Percent {
     fn default() -> Self {
         Self(100.0)
+    }
+}
+
+impl Amount {
+    /// Reads a percentage, which may pass 100.
+    pub fn percentage(text: &str) -> Result<Self> {
+        let number = Notation::Plain(&['%']).read(text, Self::MAX)?;
+        Self::new(number.ok_or_else(|| Self::refuse(text))?)
     }
 }
 

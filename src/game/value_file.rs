@@ -2,15 +2,15 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::value::RawValue;
 
-use super::{Creature, Food, Game, Rules, Zones, names, tables};
+use super::{Creature, Food, Game, Rules, Zones, bundled, class_of, diets, names};
 use crate::error::{Error, Result};
 
 const HEALTH: usize = 0;
 const TORPOR: usize = 2;
 const FOOD: usize = 4;
-const SPEED: usize = 9;
 const CRAFTING: usize = 11;
 /// ASE spreads wild points over seven stats, whether or not the creature has them all. Flyers lack
 /// speed, and a few have crafting too.
@@ -30,13 +30,14 @@ const COPIES: [&str; 7] = [
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ValueFile {
+pub(super) struct ValueFile<'text> {
     #[serde(default)]
     pub version: String,
     #[serde(rename = "mod")]
     origin: Option<Mod>,
-    #[serde(default)]
-    pub species: Vec<Species>,
+    /// Each is read alone, so that an odd one costs only itself.
+    #[serde(default, borrow)]
+    pub species: Vec<&'text RawValue>,
     #[serde(default)]
     taming_food_data: BTreeMap<String, Diet>,
 }
@@ -46,7 +47,6 @@ pub(super) struct ValueFile {
 struct Mod {
     id: String,
     tag: String,
-    official: bool,
     #[serde(rename = "ASA")]
     asa: bool,
 }
@@ -56,11 +56,12 @@ struct Mod {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Species {
     pub blueprint_path: String,
-    pub name: Option<String>,
+    name: Option<String>,
     #[serde(default)]
     variants: Vec<String>,
     full_stats_raw: Option<Vec<Option<Vec<f64>>>>,
     taming: Option<Taming>,
+    breeding: Option<IgnoredAny>,
     bone_damage_adjusters: Option<BTreeMap<String, f64>>,
     skip_wild_level_stats: Option<u32>,
     #[serde(default)]
@@ -101,28 +102,14 @@ struct FoodValues {
 }
 
 #[derive(Deserialize)]
-struct UnusualTaming {
-    creature: String,
-    rules: Rules,
-    note: String,
-}
-
-#[derive(Deserialize)]
 struct Bone {
     fragment: String,
     zone: Option<String>,
     only_for: Option<String>,
 }
 
-fn unusual_taming(name: &str) -> Option<&'static UnusualTaming> {
-    static ALL: LazyLock<Vec<UnusualTaming>> =
-        LazyLock::new(|| tables::rows(include_str!("../../data/unusual-taming.csv")));
-    ALL.iter()
-        .find(|row| row.creature == name || row.creature == names::species(name))
-}
-
-impl ValueFile {
-    pub fn parse(text: &str) -> Result<Self> {
+impl<'text> ValueFile<'text> {
+    pub fn parse(text: &'text str) -> Result<Self> {
         let remedy = "Use one of ARK Smart Breeding's value files, such as a mod's from its json/values folder";
         let file: Self =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
@@ -133,6 +120,26 @@ impl ValueFile {
             return Err(Error::new("it holds no species and no diets", remedy));
         }
         Ok(file)
+    }
+
+    /// Each species, or the name of one that can't be read.
+    pub fn species(&self) -> impl Iterator<Item = Result<Species, String>> {
+        let name_of = |entry: &RawValue| {
+            let entry: serde_json::Value = serde_json::from_str(entry.get()).unwrap_or_default();
+            entry["name"].as_str().unwrap_or_default().to_owned()
+        };
+        self.species
+            .iter()
+            .map(move |entry| serde_json::from_str(entry.get()).map_err(|_| name_of(entry)))
+    }
+
+    /// What tells it from every other file but its own later versions.
+    pub fn id(&self) -> String {
+        match &self.origin {
+            Some(origin) => format!("{} {}", origin.id, origin.tag),
+            None if self.species.is_empty() => "diets".to_owned(),
+            None => "ASE".to_owned(),
+        }
     }
 
     /// The game that it is for; diets serve both.
@@ -146,7 +153,7 @@ impl ValueFile {
 
     /// The tag of the mod that it describes, unless it is the game's own.
     pub fn mod_tag(&self) -> Option<String> {
-        let origin = self.origin.as_ref().filter(|origin| !origin.official)?;
+        let origin = self.origin.as_ref().filter(|origin| origin.id != "ASA")?;
         let tag = if origin.tag.is_empty() {
             &origin.id
         } else {
@@ -170,11 +177,9 @@ impl ValueFile {
             // Plain "Kibble" is the entry for the kibbles of before 2019.
             let obtainable = name != "Kibble" && !name.ends_with("(SpeedHack)");
             let food = Food {
-                name: in_asa_only.unwrap_or(name).to_owned(),
-                food_value: values.f,
-                affinity: values.a,
                 stack: values.q.unwrap_or(1),
                 unconfirmed: values.u,
+                ..Food::new(in_asa_only.unwrap_or(name), values.f, values.a)
             };
             (obtainable && (in_asa_only.is_none() || game == Game::Asa) && food.validate().is_ok())
                 .then_some(food)
@@ -189,28 +194,57 @@ impl ValueFile {
             .taming_food_data
             .iter()
             .map(|(name, diet)| (name.clone(), foods(diet)));
-        diets.filter(|(_, foods)| !foods.is_empty()).collect()
+        let mut diets = diets.filter(|(_, foods)| !foods.is_empty()).collect();
+        diets::add_missing_foods(&mut diets);
+        diets
     }
 }
 
 impl Species {
-    /// Whether this is a creature that players can come to own, and not a copy of one.
-    pub fn is_tameable(&self) -> bool {
-        let Some((name, taming)) = self.name.as_ref().zip(self.taming.as_ref()) else {
-            return false;
-        };
-        let copy = name.starts_with("VR ")
+    /// Whether it has the figures of a creature, and isn't only an overlay on one.
+    pub fn is_whole(&self) -> bool {
+        self.name.is_some() && self.taming.is_some() && self.stat(TORPOR).is_some()
+    }
+
+    /// Whether the game flags it as tamed by knock-out or by hand.
+    pub fn is_flagged_tameable(&self) -> bool {
+        self.taming
+            .as_ref()
+            .is_some_and(|taming| taming.violent || taming.non_violent)
+    }
+
+    /// Whether it can be bred, and so can be owned.
+    pub fn is_bred(&self) -> bool {
+        self.breeding.is_some()
+    }
+
+    /// Whether it is a copy of a creature for a mission or a boss.
+    pub fn is_copy(&self) -> bool {
+        self.name().starts_with("VR ")
             || self
                 .variants
                 .iter()
-                .any(|variant| COPIES.contains(&variant.as_str()));
-        let listed = unusual_taming(name).is_some_and(|row| row.creature == *name);
-        !copy && self.stat(TORPOR).is_some() && (taming.violent || taming.non_violent || listed)
+                .any(|variant| COPIES.contains(&variant.as_str()))
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default().trim()
+    }
+
+    /// What may tell it from another blueprint of its name, the plainest first.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        let labels = [
+            self.variants.join(" "),
+            class_of(&self.blueprint_path).to_owned(),
+            self.blueprint_path.clone(),
+        ];
+        labels.into_iter().filter(|label| !label.is_empty())
     }
 
     /// Of the blueprints that share a name, the plainest sorts first.
-    pub fn plainness(&self) -> (usize, usize, &str) {
+    pub fn plainness(&self) -> (bool, usize, usize, &str) {
         (
+            self.is_copy(),
             self.variants.len(),
             self.blueprint_path.len(),
             &self.blueprint_path,
@@ -245,6 +279,7 @@ impl Species {
         if let Some(taming) = &self.taming {
             taming.apply_to(&mut creature);
         }
+        creature.apply_known_method(game);
         creature
     }
 
@@ -271,31 +306,23 @@ impl Taming {
         creature.ineffectiveness = self.taming_ineffectiveness.unwrap_or_default();
         creature.passive_affinity = self.wake_affinity_mult;
         creature.passive_hunger = self.wake_food_depl_mult;
-        let unusual = unusual_taming(&creature.name);
-        let feeds = [self.wake_affinity_mult, self.wake_food_depl_mult]
-            .iter()
-            .flatten()
-            .all(|&factor| factor > 0.0)
+        let is_fed = (self.violent || self.non_violent)
             && self.taming_ineffectiveness.is_some()
-            && self.affinity_needed0 + self.affinity_per_level > 0.0;
-        creature.note = unusual.map(|row| row.note.clone());
-        creature.rules = match unusual {
-            Some(row) => row.rules,
-            None if !feeds || (hunger > 0.0 && creature.food_rate.is_none()) => Rules::Own,
-            None => Rules::Usual,
-        };
+            && creature.has_feeding_figures()
+            && (hunger <= 0.0 || creature.food_rate.is_some());
+        creature.rules = if is_fed { Rules::Usual } else { Rules::Own };
     }
 }
 
 /// How many stats take wild points in ASA. Every mask skips speed, so a missing one is taken to.
 pub(super) fn asa_wild_stats(present: u32, mask: Option<u32>) -> u8 {
-    (present & !mask.unwrap_or(1 << SPEED) & !(1 << TORPOR)).count_ones() as u8
+    (present & !mask.unwrap_or(1 << Creature::SPEED_STAT) & !(1 << TORPOR)).count_ones() as u8
 }
 
 /// The number of stats that saves show for a species, where the usual rules give another.
 fn wild_stats_in_saves(game: Game, name: &str) -> Option<u8> {
     static EXCEPTIONS: LazyLock<Vec<(Game, String, u8)>> =
-        LazyLock::new(|| tables::rows(include_str!("../../data/wild-stats.csv")));
+        LazyLock::new(|| bundled::rows(include_str!("../../data/wild-stats.csv")));
     let exception = EXCEPTIONS
         .iter()
         .find(|(of_game, species, _)| *of_game == game && species == names::species(name));
@@ -305,7 +332,7 @@ fn wild_stats_in_saves(game: Game, name: &str) -> Option<u8> {
 /// Names each zone after the first bone in `data/bones.csv` that the creature has.
 fn zones(creature: &str, bones: &BTreeMap<String, f64>) -> Zones {
     static BONES: LazyLock<Vec<Bone>> =
-        LazyLock::new(|| tables::rows(include_str!("../../data/bones.csv")));
+        LazyLock::new(|| bundled::rows(include_str!("../../data/bones.csv")));
     let mut unnamed: Vec<(String, f64)> = bones
         .iter()
         .map(|(bone, factor)| (bone.to_lowercase(), *factor))

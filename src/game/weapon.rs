@@ -4,14 +4,18 @@ use std::{iter, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Creature, Percent, names, tables};
-use crate::error::Result;
+use super::{Creature, Percent, Rates, bundled, names};
+use crate::error::{Error, ErrorKind, Result};
 
 /// A weapon or a tamed creature's attack that adds torpor.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weapon {
-    /// Its name for `--weapon`.
+    /// Its short name, which rows and JSON use.
     pub name: String,
+    /// Its name in the game.
+    pub title: String,
+    /// What it fires, if other weapons fire that too.
+    pub ammunition: Option<String>,
     /// Damage per hit at 100%.
     pub damage: f64,
     /// Torpor per point of damage, added at once.
@@ -68,13 +72,13 @@ struct DamageType {
 }
 
 static WEAPONS: LazyLock<Vec<Weapon>> =
-    LazyLock::new(|| tables::rows(include_str!("../../data/weapons.csv")));
+    LazyLock::new(|| bundled::rows(include_str!("../../data/weapons.csv")));
 static ATTACKS: LazyLock<Vec<Attack>> =
-    LazyLock::new(|| tables::rows(include_str!("../../data/attacks.csv")));
+    LazyLock::new(|| bundled::rows(include_str!("../../data/attacks.csv")));
 static TYPES: LazyLock<Vec<DamageType>> =
-    LazyLock::new(|| tables::rows(include_str!("../../data/damage-types.csv")));
+    LazyLock::new(|| bundled::rows(include_str!("../../data/damage-types.csv")));
 static RESISTANCES: LazyLock<Vec<Resistance>> =
-    LazyLock::new(|| tables::rows(include_str!("../../data/resistances.csv")));
+    LazyLock::new(|| bundled::rows(include_str!("../../data/resistances.csv")));
 
 /// The rows of `resistances.csv` that every recorded creature has.
 const EVERY_CREATURE: &str = "*";
@@ -87,16 +91,45 @@ impl Weapon {
 
     /// The weapon that `typed` names.
     pub fn find(typed: &str) -> Result<&'static Self> {
-        let all = WEAPONS.iter().map(|weapon| weapon.name.as_str());
-        names::position(typed, all.clone())
-            .map(|position| &WEAPONS[position])
-            .ok_or_else(|| {
-                let remedy = format!(
-                    "Use {}",
-                    names::list(&all.clone().collect::<Vec<_>>(), "or")
-                );
-                names::unknown("weapon", typed, all, &remedy)
-            })
+        let titles = WEAPONS.iter().map(|weapon| weapon.title.as_str());
+        let by_name = || names::position(typed, WEAPONS.iter().map(|weapon| weapon.name.as_str()));
+        if let Some(position) = names::position(typed, titles.clone()).or_else(by_name) {
+            return Ok(&WEAPONS[position]);
+        }
+        if let Some(ammunition) = Self::ammunition_named(typed) {
+            let weapons = WEAPONS.iter().filter(|weapon| weapon.fires(ammunition));
+            let weapons: Vec<&str> = weapons.map(|weapon| weapon.title.as_str()).collect();
+            let cause = format!("several weapons fire a {ammunition}");
+            let remedy = format!("Use {}", names::list(&weapons, "or"));
+            return Err(Error::new(cause, remedy).of_kind(ErrorKind::Ambiguous));
+        }
+        let remedy = format!(
+            "Use {}",
+            names::list(&titles.clone().collect::<Vec<_>>(), "or")
+        );
+        Err(names::unknown("weapon", typed, titles, &remedy))
+    }
+
+    /// The ammunition that `typed` names, if several weapons fire it.
+    pub fn ammunition_named(typed: &str) -> Option<&'static str> {
+        let mut all = WEAPONS
+            .iter()
+            .filter_map(|weapon| weapon.ammunition.as_deref());
+        all.nth(names::position(typed, all.clone())?)
+    }
+
+    /// Whether it fires this ammunition.
+    pub fn fires(&self, ammunition: &str) -> bool {
+        self.ammunition.as_deref() == Some(ammunition)
+    }
+
+    /// The server's factor on the damage of whoever deals it.
+    pub fn server_rate(&self, rates: &Rates) -> f64 {
+        if self.by_player {
+            rates.player_damage.get()
+        } else {
+            rates.tamed_damage.get()
+        }
     }
 
     /// Its damage type, and each one above that.
@@ -123,22 +156,14 @@ impl Scaling {
 }
 
 impl Creature {
-    /// Its attacks, or its species' where it has none on record.
+    /// Its attacks, the plain one first.
     pub fn attacks(&self) -> Vec<&'static Attack> {
-        let of = |name: &str| {
-            ATTACKS
-                .iter()
-                .filter(|attack| attack.creature == name)
-                .collect::<Vec<_>>()
-        };
-        Some(of(&self.name))
-            .filter(|own| !own.is_empty())
-            .unwrap_or_else(|| of(names::species(&self.name)))
+        names::rows_about(self.name_on_record(), &ATTACKS, |attack| &attack.creature)
     }
 
     /// The share of a weapon's damage that it takes.
     pub fn damage_taken_from(&self, weapon: &Weapon) -> f64 {
-        let species = names::species(&self.name);
+        let species = names::species(self.name_on_record());
         let rows = RESISTANCES
             .iter()
             .filter(|row| row.creature == species || row.creature == EVERY_CREATURE);

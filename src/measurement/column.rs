@@ -22,6 +22,7 @@ pub(super) enum Shape {
 const AMOUNT: Shape = Shape::Number(0.0, 1e9);
 const POINTS: Shape = Shape::Whole(0.0, 65_535.0);
 const MULTIPLIER: Shape = Shape::Number(0.0001, 1e6);
+const MULTIPLIER_OR_ZERO: Shape = Shape::Number(0.0, 1e6);
 const PERCENTAGE: Shape = Shape::Number(1.0, 1e6);
 
 /// Declares each column once: its variant, name, shape, meaning and other spellings.
@@ -103,13 +104,14 @@ columns! {
     FoodDrain "food_drain", MULTIPLIER, "The server's multiplier on hunger",
         "food_drain_multiplier", "food_multiplier", "dinocharacterfooddrainmultiplier",
         "wilddinocharacterfooddrainmultiplier";
-    TorporDrain "torpor_drain", MULTIPLIER, "The server's multiplier on torpor drain",
+    TorporDrain "torpor_drain", MULTIPLIER_OR_ZERO, "The server's multiplier on torpor drain",
         "torpor_drain_multiplier", "torpor_multiplier", "wilddinotorpordrainmultiplier";
-    PassiveInterval "passive_interval", MULTIPLIER, "The server's multiplier on the wait between hand feeds",
+    PassiveInterval "passive_interval", MULTIPLIER_OR_ZERO, "The server's multiplier on the wait between hand feeds",
         "passivetameintervalmultiplier";
     PlayerDamage "player_damage", MULTIPLIER, "The server's multiplier on players' damage", "playerdamagemultiplier";
     DinoResistance "dino_resistance", MULTIPLIER, "The server's multiplier on the damage that wild creatures take",
         "dinoresistancemultiplier";
+    TamedDamage "tamed_damage", MULTIPLIER, "The server's multiplier on tames' damage", "tameddinodamagemultiplier";
     HiddenMultiplier "hidden_multiplier", MULTIPLIER,
         "The game's own multiplier on affinity; by default, what held on the date";
     Run "run", Shape::Text, "A name that the rows of one knock-out share";
@@ -185,7 +187,7 @@ impl Column {
 
     /// Whether it holds one of the server's rates.
     pub fn is_server_rate(self) -> bool {
-        (Self::TamingSpeed..=Self::DinoResistance).contains(&self)
+        (Self::TamingSpeed..=Self::TamedDamage).contains(&self)
     }
 
     /// For a percentage, the largest value that is more likely a fraction: 0.986, or 2 for 200%.

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::table::{DecimalMark, about, number_text, parse_date, read_number, read_yes_or_no};
+use super::table::{about, parse_date, read_number, read_yes_or_no};
 use super::{Column, Period};
 use crate::error::{Error, Result, quoted};
+use crate::game::number::{DecimalMark, number_text};
 use crate::game::{Game, names};
 
 const REMEDY: &str =

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use super::kinds::torpor::check_torpor;
-use super::table::{Cells, DecimalMark, Header, MAX_CELL, about, empty, guard, parse_date};
+use super::table::{Cells, Header, MAX_CELL, about, empty, guard, parse_date};
 use super::{Column, Kind, Measurements};
 use crate::error::{Error, Result};
+use crate::game::number::DecimalMark;
 use crate::game::{Catalog, Catalogs, Portion, Settings, Weapon};
 
 /// A row to be logged, as it was typed.
@@ -69,7 +70,7 @@ impl Entry {
 
     /// Fills in the date, game and server rates wherever they weren't typed, and spells every cell
     /// in its plain form, so that the row means the same later.
-    pub fn stamped(mut self, settings: Settings, catalogs: &Catalogs) -> Result<Self> {
+    pub fn stamped(mut self, settings: &Settings, catalogs: &Catalogs) -> Result<Self> {
         let columns = self.kind.columns();
         self.cells
             .retain(|column, text| !text.trim().is_empty() && *column != Column::Id);
@@ -95,12 +96,14 @@ impl Entry {
         if self.cells.contains_key(&Column::Exclude) {
             return Err(Error::new("a new row can't be excluded", "Leave that out"));
         }
-        let rates = settings.rates();
+        let game = settings.game.unwrap_or_default();
+        let creature = self
+            .cells
+            .get(&Column::Creature)
+            .and_then(|typed| catalogs.of(game).find(typed).ok());
+        let rates = creature.map_or(settings.rates(), |creature| settings.rates_for(creature));
         let stamps = [
-            (
-                Column::Game,
-                settings.game.unwrap_or_default().key().to_owned(),
-            ),
+            (Column::Game, game.key().to_owned()),
             (Column::Date, today().to_string()),
             (Column::TamingSpeed, rates.taming_speed.to_string()),
             (Column::FoodDrain, rates.food_drain.to_string()),
@@ -108,6 +111,7 @@ impl Entry {
             (Column::PassiveInterval, rates.passive_interval.to_string()),
             (Column::PlayerDamage, rates.player_damage.to_string()),
             (Column::DinoResistance, rates.dino_resistance.to_string()),
+            (Column::TamedDamage, rates.tamed_damage.to_string()),
         ];
         for (column, text) in stamps
             .into_iter()

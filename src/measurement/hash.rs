@@ -35,8 +35,12 @@ pub(crate) fn mix_rates(hash: u64, rates: &Rates) -> u64 {
         rates.player_damage,
         rates.dino_resistance,
     ];
-    mix_numbers(
-        mix_numbers(hash, feeding.map(Multiplier::get)),
-        fighting.map(Multiplier::get),
-    )
+    let hash = mix_numbers(hash, feeding.map(Multiplier::get));
+    let hash = mix_numbers(hash, fighting.map(Multiplier::get));
+    // A row that doesn't state this rate keeps its stored fingerprint.
+    if rates.tamed_damage == Multiplier::ONE {
+        hash
+    } else {
+        mix_numbers(hash, [rates.tamed_damage.get()])
+    }
 }

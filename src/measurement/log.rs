@@ -10,9 +10,10 @@ use std::{fs, io};
 use serde::Serialize;
 
 use super::entry::header_line;
-use super::table::{DecimalMark, Record, Table};
+use super::table::{Record, Table};
 use super::{Column, Entry, files, hash::mix_text};
 use crate::error::{Error, Result};
+use crate::game::number::DecimalMark;
 
 const PREFIX: &str = "logged-";
 /// Past this size the next file is started, so that a write stays quick.

@@ -25,8 +25,6 @@ pub use period::Period;
 pub use reader::{BUNDLED, Reader, TableName};
 pub use row::{Details, Origin, Row, Rows, Source};
 #[cfg(feature = "saves")]
-pub(crate) use table::number_text;
-
 use std::sync::Arc;
 
 use serde::Serialize;

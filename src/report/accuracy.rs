@@ -1,14 +1,14 @@
 //! A check in words.
 
 use super::diagnosis::{findings_document, sources_document};
-use super::document::{Document, Table};
-use super::format::{counted, duration, figures, number, or_none, percent};
 use crate::check::{
     Check, Comparison, Group, Measure, NoPrediction, Summary, WholeMeals, WildPoints,
 };
 use crate::fit::{Diagnosis, Quantity};
 use crate::game::names;
 use crate::measurement::Origin;
+use crate::present::document::{Document, Table};
+use crate::present::format::{counted, duration, figures, number, or_none, percent};
 
 /// For each quantity, the creatures furthest off are shown, up to this many.
 const MOST_CREATURES: usize = 8;

@@ -1,9 +1,9 @@
 //! What to measure next, in words.
 
-use super::document::{Document, Table};
-use super::format::{duration, number, percent};
 use super::words;
 use crate::fit::Advice;
+use crate::present::document::{Document, Table};
+use crate::present::format::{duration, number, percent};
 
 /// The readings to take, with what each rival curve predicts.
 pub fn advice_document(advice: &Advice) -> Document {

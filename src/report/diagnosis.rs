@@ -1,11 +1,11 @@
 //! A diagnosis as `fit` and `check` both show it.
 
-use super::document::{Document, Table};
-use super::format::{counted, estimate, number};
 use super::words::{self, Finding};
 use crate::error::quoted;
 use crate::fit::{Diagnosis, SourceFinding, Status};
 use crate::measurement::Origin;
+use crate::present::document::{Document, Table};
+use crate::present::format::{counted, estimate, number};
 
 /// At most so many findings, sources and rows are listed. `--json` has them all.
 const MOST_FINDINGS: usize = 12;

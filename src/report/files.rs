@@ -3,14 +3,14 @@
 use askama::Template;
 use rayon::prelude::*;
 
-use super::document::{Document, Table};
-use super::format::{counted, duration, figures, number};
 use super::plot::Plot;
 use super::{accuracy::errors_document, diagnosis::sources_document, fit, fit_json, fit_overview};
 use crate::check::check;
 use crate::fit::{Outcome, Quantity};
 use crate::game::{Catalogs, Portion};
 use crate::measurement::{Details, Fall, Feeding, Measurements, Origin, Row, Rows};
+use crate::present::document::{Document, Table};
+use crate::present::format::{counted, duration, figures, number};
 
 /// The report lists so many rows of each kind, and `fit.json` so many slips of each fit.
 const MOST_ROWS: usize = 200;

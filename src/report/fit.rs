@@ -1,13 +1,13 @@
 //! A fit in words: the overview, the sources, then the models side by side.
 
 use super::diagnosis::sources_document;
-use super::document::{Document, Table};
-use super::format::{counted, estimate, figures, number, or_none};
 use super::{fit_overview, words};
 use crate::fit::{Outcome, POOR_MEAL, Quantity, QuantityFit};
 use crate::game::{Catalogs, names};
 use crate::measurement::Origin;
 use crate::model::{Constants, Evidence, Support};
+use crate::present::document::{Document, Table};
+use crate::present::format::{counted, estimate, figures, number, or_none};
 
 /// The whole fit. `before` is the constants that it replaces, if any.
 pub fn fit_document(

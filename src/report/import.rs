@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::document::{Document, Table};
-use super::format::{counted, number};
 use crate::game::names;
 use crate::measurement::{Added, Kind};
+use crate::present::document::{Document, Table};
+use crate::present::format::{counted, number};
 use crate::save::{Format, Skip, Tally, Unread};
 
 /// At most so many unknown blueprints are named in a sentence.

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::accuracy::{figures_of, show};
 use super::diagnosis::remedy_document;
-use super::document::{Document, Table};
-use super::format::capitalised;
 use super::plot::Plot;
 use super::words;
 use crate::check::{Check, Measure};
 use crate::fit::Remark;
 use crate::measurement::Place;
 use crate::model::Constants;
+use crate::present::document::{Document, Table};
+use crate::present::format::capitalised;
 
 /// A row beside its predictions. `check` is the check of that row alone.
 pub fn logged_document(

@@ -1,13 +1,13 @@
 //! The lines that open every account of a fit: what the calculator now uses, what changed, and what is open.
 
 use super::diagnosis::findings_document;
-use super::document::{Document, Table};
-use super::format::{capitalised, counted, duration, figures};
 use super::words;
 use crate::calculator::{Calculator, Tame, TameInput};
 use crate::fit::{AdviceInput, Outcome, Quantity, Question, suggest};
 use crate::game::{Catalogs, Game, Level, Portion, names};
 use crate::model::{Adopted, Constants, Evidence, Figure, Predictor};
+use crate::present::document::{Document, Table};
+use crate::present::format::{capitalised, counted, duration, figures};
 
 /// At most so many changed figures are named.
 const MOST_NAMED: usize = 12;

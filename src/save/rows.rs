@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Contents, SavedCreature, Stage};
 use crate::calculator::bonus_levels;
-use crate::game::{Catalogs, Creature, Game, Level};
+use crate::game::{Catalogs, Creature, Game, Level, class_of};
 use crate::measurement::{Batch, Column, Kind, Wild, hash::mix};
 
 /// Where each of [`Wild::POINT_COLUMNS`] stands in the game's order of stats.
@@ -73,7 +73,7 @@ impl<'c> Harvest<'c> {
         let by_blueprint = |game| {
             let creatures = catalogs.of(game).creatures().iter();
             let keys = creatures.flat_map(|creature| {
-                [&creature.blueprint, last_part(&creature.blueprint)].map(|key| (key, creature))
+                [&creature.blueprint, creature.class()].map(|key| (key, creature))
             });
             // The game's own come first, and keep a last part that a mod shares.
             keys.rev().collect()
@@ -137,7 +137,7 @@ impl<'c> Harvest<'c> {
             .entry(Skip::UnknownCreature)
             .or_default()
             .insert(id);
-        let name = last_part(blueprint);
+        let name = class_of(blueprint);
         // In a corrupt file, anything could stand here.
         let is_a_class = name.len() < 80
             && name.contains('_')
@@ -278,12 +278,8 @@ impl Found<'_> {
     }
 }
 
-fn last_part(blueprint: &str) -> &str {
-    blueprint.rsplit('.').next().unwrap_or(blueprint)
-}
-
 /// Nine significant digits, which hold all of a single-precision number.
 fn in_full(figure: f64) -> String {
     let rounded: f64 = format!("{figure:.8e}").parse().unwrap_or(figure);
-    crate::measurement::number_text(rounded)
+    crate::game::number::number_text(rounded)
 }

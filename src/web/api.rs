@@ -11,28 +11,28 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::query::{self, Nothing, Pairs};
-use crate::calculator::{Event, ObservedDrain};
+use crate::api::TimerEvent;
+use crate::calculator::Note;
 use crate::error::Result;
-use crate::game::{Amount, Creature, Narcotic, Weapon};
 use crate::measurement::{Column, Entry, Kind, Period};
+use crate::present::{self, Answer, Style};
 use crate::report::{fit_json, fit_overview};
-use crate::request::{self, Answer, DamageArgs, KnockoutArgs, Session, SuggestArgs, TameArgs};
 use crate::workspace::Workspace;
+
+const STYLE: Style = Style {
+    explain: false,
+    remedy: |note| match note {
+        Note::OutOfDate => Some("Refit them under Fit."),
+        Note::HungerUnknown | Note::DrainUnknown => Some("Time it under Measure."),
+        _ => None,
+    },
+};
 
 pub fn router(workspace: Workspace) -> Router {
     Router::new()
-        .route(
-            "/api/tame",
-            asking(|workspace, query| calculate(workspace, query, TameArgs::answer)),
-        )
-        .route(
-            "/api/knockout",
-            asking(|workspace, query| calculate(workspace, query, KnockoutArgs::answer)),
-        )
-        .route(
-            "/api/damage",
-            asking(|workspace, query| calculate(workspace, query, DamageArgs::answer)),
-        )
+        .route("/api/tame", asking(tame))
+        .route("/api/knockout", asking(knockout))
+        .route("/api/damage", asking(damage))
         .route("/api/suggest", asking(suggest))
         .route("/api/choices", asking(choices))
         .route("/api/timer", sending(timer))
@@ -90,119 +90,54 @@ fn shown(answer: Answer) -> Value {
     json!({"result": answer.json, "html": answer.document.to_html()})
 }
 
-fn calculate<Question: clap::Args + clap::FromArgMatches>(
-    workspace: &Workspace,
-    query: &Pairs,
-    answer: fn(&Question, &Session) -> Result<Answer>,
-) -> Result<Value> {
-    let (question, settings) = query::parse(query)?;
-    answer(&question, &Session::open(workspace, settings, None)?).map(shown)
+fn tame(workspace: &Workspace, query: &Pairs) -> Result<Value> {
+    let (request, settings) = query::parse(query)?;
+    let response = workspace.session(settings, None)?.tame(&request)?;
+    Ok(shown(Answer::new(
+        &response,
+        present::tame_document(&response, STYLE),
+    )))
+}
+
+fn knockout(workspace: &Workspace, query: &Pairs) -> Result<Value> {
+    let (request, settings) = query::parse(query)?;
+    let response = workspace.session(settings, None)?.knockout(&request)?;
+    Ok(shown(Answer::new(
+        &response,
+        present::knockout_document(&response, STYLE),
+    )))
+}
+
+fn damage(workspace: &Workspace, query: &Pairs) -> Result<Value> {
+    let (request, settings) = query::parse(query)?;
+    let damage = workspace
+        .session_for_game_data(settings)?
+        .damage(&request)?;
+    Ok(shown(Answer::new(
+        &damage,
+        present::damage_document(&damage, STYLE),
+    )))
 }
 
 fn suggest(workspace: &Workspace, query: &Pairs) -> Result<Value> {
-    let (question, settings) = query::parse::<SuggestArgs>(query)?;
-    question.answer(workspace, settings).map(shown)
+    let (request, settings) = query::parse(query)?;
+    workspace.suggest(&request, settings).map(shown)
 }
 
 /// What the page's lists offer, and the remembered settings.
 fn choices(workspace: &Workspace, query: &Pairs) -> Result<Value> {
-    #[derive(clap::Args)]
-    struct About {
-        #[arg(long)]
-        creature: Option<String>,
-    }
-    let (About { creature }, settings) = query::parse(query)?;
-    let session = Session::open(workspace, settings, None)?;
-    let foods = creature
-        .and_then(|typed| session.catalog.find(&typed).ok())
-        .into_iter()
-        .flat_map(Creature::everyday_foods);
-    Ok(json!({
-        "creatures": session.catalog.creatures().iter().map(|creature| &creature.name).collect::<Vec<_>>(),
-        "foods": foods.map(|food| &food.name).collect::<Vec<_>>(),
-        "weapons": Weapon::all().iter().map(|weapon| &weapon.name).collect::<Vec<_>>(),
-        "narcotics": Narcotic::all().iter().map(|narcotic| &narcotic.name).collect::<Vec<_>>(),
-        "remembered": workspace.remembered()?,
-    }))
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum TimerEvent {
-    Doses {
-        seconds: Amount,
-        narcotic: String,
-        count: u16,
-    },
-    Reading {
-        seconds: Amount,
-        torpor: String,
-    },
+    let (request, settings) = query::parse(query)?;
+    let mut choices = json!(workspace.session_for_game_data(settings)?.choices(&request));
+    choices["remembered"] = json!(workspace.remembered()?);
+    Ok(choices)
 }
 
 fn timer(workspace: &Workspace, query: &Pairs, events: Vec<TimerEvent>) -> Result<Value> {
-    let (question, settings) = query::parse::<TameArgs>(query)?;
-    let event = |event: TimerEvent| match event {
-        TimerEvent::Doses {
-            seconds,
-            narcotic,
-            count,
-        } => Ok((
-            seconds,
-            Event::Doses(Narcotic::find(&narcotic)?, count.into()),
-        )),
-        TimerEvent::Reading { seconds, torpor } => Ok((seconds, Event::Reading(torpor.parse()?))),
-    };
-    let events = events.into_iter().map(event).collect::<Result<Vec<_>>>()?;
-    let (tame, timeline) = question.timer(&Session::open(workspace, settings, None)?, &events)?;
-    let starving = tame.plans.first().and_then(|plan| {
-        let foods: Vec<String> = plan
-            .foods
-            .iter()
-            .map(|food| format!("{} {}", food.count, food.name))
-            .collect();
-        Some(json!({
-            "seconds": plan.remaining.map(|left| left.starve_seconds).or(plan.seconds)?,
-            "meal": foods.join(" + ") + if plan.shortfall.is_some() { " (not enough)" } else { "" },
-        }))
-    });
-    // A short or wild reading corrects the timer, but is no evidence.
-    let likely = |ratio: f64| (0.5..2.0).contains(&ratio);
-    let telling = |seen: &ObservedDrain| {
-        seen.seconds >= 60.0
-            && tame
-                .torpor_drain
-                .is_some_and(|drain| likely(seen.per_second() / drain))
-    };
-    let name = format!("{} {}", tame.creature, tame.level);
-    Ok(json!({
-        "name": name,
-        "measurement": timeline.observed.filter(telling).map(measurement),
-        "timeline": timeline,
-        "starving": starving,
-    }))
-}
-
-/// The cells of the torpor row that a corrected timer amounts to.
-fn measurement(observed: ObservedDrain) -> Value {
-    let ObservedDrain {
-        start,
-        end,
-        added,
-        seconds,
-    } = observed;
-    if added > 0.0 {
-        let note = format!(
-            "from a timer: {start:.1} to {end:.1} with {added:.1} dosed, over {seconds:.1} s of drain"
-        );
-        return json!({"rate": format!("{:.5}", observed.per_second()), "note": note});
-    }
-    json!({
-        "torpor_start": format!("{start:.1}"),
-        "torpor_end": format!("{end:.1}"),
-        "seconds": format!("{seconds:.2}"),
-        "note": "from a timer",
-    })
+    let (request, settings) = query::parse(query)?;
+    let timer = workspace
+        .session_for_game_data(settings)?
+        .timer(&request, &events)?;
+    Ok(present::timer_json(&timer))
 }
 
 #[derive(Deserialize)]
@@ -219,7 +154,9 @@ fn log(
     NewRow { token, kind, cells }: NewRow,
 ) -> Result<Value> {
     let (Nothing {}, settings) = query::parse(query)?;
-    request::log(workspace, Entry { kind, cells }, settings, Some(&token)).map(shown)
+    workspace
+        .log_entry(Entry { kind, cells }, settings, Some(&token))
+        .map(shown)
 }
 
 #[derive(Deserialize)]

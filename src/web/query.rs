@@ -1,79 +1,57 @@
-//! A query string, read as the command line that asks the same question.
+//! A query string, read as a request and a server's settings.
 
-use std::error::Error as _;
-
-use clap::{Args, Command, FromArgMatches};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
 use crate::game::Settings;
-use crate::request::RateArgs;
 
 pub type Pairs = Vec<(String, String)>;
 
-/// The question, and the server's rates.
-pub fn parse<Question: Args + FromArgMatches>(pairs: &Pairs) -> Result<(Question, Settings)> {
-    let command = RateArgs::augment_args(Question::augment_args(
-        Command::new("")
-            .no_binary_name(true)
-            .disable_help_flag(true),
-    ));
-    let positional: Vec<String> = command
-        .get_positionals()
-        .map(|argument| argument.get_id().to_string())
-        .collect();
-    let given = || {
-        pairs
-            .iter()
-            .filter(|(key, value)| key != "token" && !value.trim().is_empty())
-    };
-    let flag = |(key, value): &(String, String)| {
-        if value == "on" {
-            format!("--{key}")
-        } else {
-            format!("--{key}={}", value.trim())
+/// The question, and the server's settings. Of a key that comes twice the first counts, but for `food`.
+pub fn parse<Question: DeserializeOwned>(pairs: &Pairs) -> Result<(Question, Settings)> {
+    let setting_keys = json!(Settings::default());
+    let (mut question, mut settings) = (Map::new(), Map::new());
+    for (key, text) in pairs {
+        let key = key.replace('-', "_");
+        let value = match text.trim() {
+            "" => continue,
+            "on" | "true" => json!(true),
+            "false" => json!(false),
+            text => json!(text),
+        };
+        match key.as_str() {
+            "token" => {}
+            "food" => question
+                .entry(key)
+                .or_insert(json!([]))
+                .as_array_mut()
+                .expect("only foods are put here")
+                .push(value),
+            _ if setting_keys.get(&key).is_some() => drop(settings.entry(key).or_insert(value)),
+            _ => drop(question.entry(key).or_insert(value)),
         }
-    };
-    let mut words: Vec<String> = given()
-        .filter(|(key, _)| !positional.contains(key))
-        .map(flag)
-        .collect();
-    words.push("--".to_owned());
-    for name in &positional {
-        let missing = || Error::new(format!("the {name} is missing"), "Fill it in");
-        words.push(
-            given()
-                .find(|(key, _)| key == name)
-                .ok_or_else(missing)?
-                .1
-                .clone(),
-        );
     }
-    let parse = || {
-        let matches = command.try_get_matches_from(words)?;
-        Ok((
-            Question::from_arg_matches(&matches)?,
-            RateArgs::from_arg_matches(&matches)?.settings(),
-        ))
-    };
-    parse().map_err(|error: clap::Error| {
-        match error
-            .source()
-            .and_then(|source| source.downcast_ref::<Error>())
-        {
-            Some(ours) => ours.clone(),
-            None => Error::new(
-                error
-                    .to_string()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: "),
-                "Check the inputs",
-            ),
+    Ok((read(question)?, read(settings)?))
+}
+
+/// A value's own error, which has its remedy, comes back through serde as text.
+fn read<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
+    serde_json::from_value(Value::Object(fields)).map_err(|error| {
+        let message = error.to_string();
+        let missing = message
+            .strip_prefix("missing field ")
+            .map(|field| field.trim_matches('`'));
+        match (missing, message.rsplit_once(". ")) {
+            (Some(field), _) => Error::new(format!("the {field} is missing"), "Fill it in"),
+            (None, Some((cause, remedy))) => Error::new(cause, remedy.trim_end_matches('.')),
+            (None, None) => Error::new(message, "Check the inputs"),
         }
     })
 }
 
 /// A question with no inputs of its own.
-#[derive(Args)]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Nothing {}

@@ -1,6 +1,6 @@
 //! A workspace's own game data: imported value files, and `custom.toml`.
 
-use std::{fs, path::PathBuf};
+use std::{collections::HashSet, fs, path::PathBuf};
 
 use super::Workspace;
 use crate::error::{Error, Result};
@@ -14,7 +14,12 @@ impl Workspace {
     /// One game's creatures: the compiled-in ones, then those imported, then `custom.toml`.
     pub fn catalog(&self, game: Game) -> Result<Catalog> {
         let customised = |game| {
-            let mut catalog = self.imported_catalog(game, None)?;
+            let mut catalog = catalog_with(
+                game,
+                self.stored_imports(game)?
+                    .into_iter()
+                    .map(|(_, import)| import),
+            );
             let unapplied = self
                 .read(CUSTOM, |text| catalog.customise(text))?
                 .unwrap_or_default();
@@ -23,12 +28,10 @@ impl Workspace {
         let (catalog, mut problems) = customised(game)?;
         if !problems.is_empty() {
             // An entry that suits the other game is no mistake.
-            let (_, elsewhere) = customised(if game == Game::Asa {
-                Game::Ase
-            } else {
-                Game::Asa
-            })?;
-            problems.retain(|problem| elsewhere.iter().any(|other| other.line == problem.line));
+            let (_, elsewhere) = customised(game.other())?;
+            let lines: HashSet<Option<u32>> =
+                elsewhere.iter().map(|problem| problem.line).collect();
+            problems.retain(|problem| lines.contains(&problem.line));
         }
         if problems.is_empty() {
             Ok(catalog)
@@ -66,21 +69,17 @@ impl Workspace {
         files
     }
 
-    /// The compiled-in creatures and the imported ones, but for the import from `left_out`.
-    fn imported_catalog(&self, game: Game, left_out: Option<&str>) -> Result<Catalog> {
+    /// Each import into `game`, with its file's name. Diets come last, so that they reach every creature.
+    fn stored_imports(&self, game: Game) -> Result<Vec<(String, Import)>> {
         let mut files = self.imported_files();
         files.retain(|file| file.starts_with(game.key()));
-        // Diets come last, so that they reach every creature.
-        files.sort_by_key(|file| (file.ends_with("-diets.json"), file.clone()));
-        let mut catalog = Catalog::bundled(game);
+        let mut imports = Vec::new();
         for file in files {
             let import = self.read(&format!("{IMPORTED}/{file}"), Import::from_json)?;
-            import
-                .iter()
-                .filter(|import| Some(&*import.source) != left_out)
-                .for_each(|import| catalog.add_import(import));
+            imports.extend(import.map(|import| (file, import)));
         }
-        Ok(catalog)
+        imports.sort_by_key(|(_, import)| import.creatures.is_empty());
+        Ok(imports)
     }
 
     /// The creatures or diets of Smart Breeding value files. Each is for the
@@ -90,42 +89,57 @@ impl Workspace {
         for file in files {
             let text = read_text(&self.locate(file))?;
             let in_file = |error: Error| error.in_file(file.display());
-            let (own_game, source) = Import::identify(&text).map_err(in_file)?;
+            let (own_game, origin) = Import::identify(&text).map_err(in_file)?;
             for game in game
                 .or(own_game)
                 .map_or(Game::ALL.to_vec(), |game| vec![game])
             {
-                imports.retain(|earlier| (earlier.game, &earlier.source) != (game, &source));
-                let mut catalog = self.imported_catalog(game, Some(&source))?;
-                imports
-                    .iter()
-                    .for_each(|earlier| catalog.add_import(earlier));
+                imports.retain(|earlier| earlier.game != game || !earlier.origin.is_same(&origin));
+                let stored = self
+                    .stored_imports(game)?
+                    .into_iter()
+                    .map(|(_, import)| import);
+                let others = stored.filter(|stored| !stored.origin.is_same(&origin));
+                let catalog = catalog_with(game, others.chain(imports.iter().cloned()));
                 imports.push(Import::from_value_file(&text, &catalog).map_err(in_file)?);
             }
         }
         Ok(imports)
     }
 
-    /// Keeps imports in the workspace, all or none.
+    /// Keeps imports in the workspace, all or none. Each replaces only an earlier import of its own file.
     pub fn store_imports(&self, imports: &[Import]) -> Result<()> {
-        let stored: Vec<(PathBuf, String)> = imports
+        let mut taken = self.imported_files();
+        let mut files: Vec<(PathBuf, String)> = Vec::new();
+        for import in imports
             .iter()
-            .map(|import| (self.root.join(stored_name(import)), import.to_json()))
-            .collect();
-        write_whole(&stored)
+            .filter(|import| !import.creatures.is_empty() || !import.diets.is_empty())
+        {
+            let stored = self.stored_imports(import.game)?;
+            let earlier = stored
+                .into_iter()
+                .find(|(_, stored)| stored.origin.is_same(&import.origin));
+            let name = earlier.map_or_else(|| free_name(import, &taken), |(name, _)| name);
+            files.push((self.root.join(IMPORTED).join(&name), import.to_json()));
+            taken.push(name);
+        }
+        write_whole(&files)
     }
 }
 
+fn catalog_with(game: Game, imports: impl Iterator<Item = Import>) -> Catalog {
+    let mut catalog = Catalog::bundled(game);
+    imports.for_each(|import| catalog.add_import(import));
+    catalog
+}
+
 /// A mod's tag comes from its file, so only its letters and digits go into a file name.
-fn stored_name(import: &Import) -> String {
-    format!(
-        "{IMPORTED}/{}-{}.json",
-        import.game.key(),
-        import
-            .source
-            .split(' ')
-            .map(names::key)
-            .collect::<Vec<_>>()
-            .join("-")
-    )
+fn free_name(import: &Import, taken: &[String]) -> String {
+    let words: Vec<String> = import.origin.source.split(' ').map(names::key).collect();
+    let stem = format!("{}-{}", import.game.key(), words.join("-"));
+    let numbered = (2..).map(|number| format!("{stem}_{number}.json"));
+    let mut names = [format!("{stem}.json")].into_iter().chain(numbered);
+    names
+        .find(|name| !taken.contains(name))
+        .expect("the numbers don't run out")
 }

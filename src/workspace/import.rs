@@ -37,19 +37,20 @@ impl Workspace {
         // A mod's creatures count as soon as its value file is named beside the save.
         let mut catalogs = self.catalogs()?;
         for import in &imports {
-            catalogs.asa.add_import(import);
-            catalogs.ase.add_import(import);
+            catalogs.asa.add_import(import.clone());
+            catalogs.ase.add_import(import.clone());
         }
         let mut harvest = Harvest::new(&catalogs);
         let mut result = SaveImport::default();
         for typed in &saves {
             let path = self.locate(typed);
             let is_named = !path.is_dir();
-            for file in if is_named {
+            let files = if is_named {
                 vec![path]
             } else {
                 files_in(&path)?
-            } {
+            };
+            for file in files {
                 match read_file(&file) {
                     Ok(contents) => {
                         *result.files.entry(contents.format).or_default() += 1;

@@ -4,10 +4,13 @@ mod currency;
 mod game_data;
 #[cfg(feature = "saves")]
 mod import;
+mod measure;
 mod refit;
 mod rows;
+mod session;
 mod settings;
 
+pub use measure::SuggestRequest;
 pub use refit::Refit;
 pub use rows::RowChoice;
 pub use settings::read_server_files;

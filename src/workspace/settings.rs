@@ -23,16 +23,16 @@ impl Workspace {
     }
 
     /// Replaces the remembered settings.
-    pub fn remember(&self, settings: Settings) -> Result<()> {
+    pub fn remember(&self, settings: &Settings) -> Result<()> {
         let text = format!(
             "{HEADER}{}",
-            toml::to_string(&settings).expect("settings are a flat table")
+            toml::to_string(settings).expect("settings have only text keys")
         );
         write_whole(&[(self.root.join(REMEMBERED), text)])
     }
 }
 
-/// Reads a server's `GameUserSettings.ini` and `Game.ini`.
+/// Reads a server's `GameUserSettings.ini`, `Game.ini` and launch script.
 pub fn read_server_files(files: &[PathBuf]) -> Result<ServerFiles> {
     let mut server = ServerFiles::default();
     for file in files {

@@ -127,7 +127,14 @@ fn hand_feeding_runs_at_the_faster_hunger() {
     let plan = &ask("tame ichthy 150 --food meat")["plans"][0];
     assert_eq!(plan["foods"][0]["count"], 40);
     assert_near(&plan["feed_interval"], 24.7, 0.05);
-    assert_near(&plan["seconds"], 39.0 * 24.686, 0.1);
+    for end in ["low", "high"] {
+        let first_wait = plan["first_wait"][end].as_f64().unwrap();
+        assert_near(&plan["seconds_range"][end], first_wait + 38.0 * 24.686, 0.1);
+    }
+    assert_eq!(
+        ask("tame electrophorus 150 --food meat")["plans"][0]["feed_interval"],
+        15.0
+    );
     assert!(plan["first_wait"]["low"].as_f64() < plan["first_wait"]["high"].as_f64());
 }
 
@@ -145,9 +152,9 @@ fn a_diplodocus_has_both_methods_and_a_squid_eats_stacks() {
 #[test]
 fn what_the_data_lacks_is_said_and_the_rest_is_given() {
     for (line, missing) in [
-        ("tame maewing 100", "diet"),
-        ("tame troodon 100", "no feeding plan"),
-        ("tame carcha 100", "no feeding plan"),
+        ("tame deinotherium 100", "diet"),
+        ("tame troodon 100", "left to kill"),
+        ("tame cat 100", "we don't know how"),
     ] {
         let tame = ask(line);
         assert!(tame["plans"].as_array().unwrap().is_empty() && tame["max_torpor"].is_number());
@@ -165,9 +172,21 @@ fn impossible_questions_get_clear_errors() {
         ("tame rex 150 --taming-speed -1", "a rate can't be \"-1\""),
         ("tame rex 150 --torpor-drain NaN", "a rate can't be \"NaN\""),
         (
-            "tame rex 150 --current-torpor 13,600",
+            "tame rex 150 --current-torpor 13.600",
             "may part the thousands",
         ),
+        ("tame rex 150x", "a level can't be"),
+        ("tame rex 150 --taming-speed 300%", "a rate can't be"),
+        (
+            "tame rex 150 --taming-speed 1,500",
+            "may part the thousands",
+        ),
+        (
+            "tame ceratosaurus 150 --game ase",
+            "Ceratosaurus is only in ASA",
+        ),
+        ("tame rex 150 --diet cat", "no diet to borrow"),
+        ("damage \"tranq arrow\"", "Bow, Compound Bow or Crossbow"),
         ("tame rex 150 --food mejo", "Rex doesn't eat \"mejo\""),
         (
             "tame rex 150 --food meat --food prime",
@@ -184,6 +203,140 @@ fn impossible_questions_get_clear_errors() {
     ] {
         assert_says(Folder::empty().refusal(line), &[message]);
     }
+}
+
+#[test]
+fn numbers_are_read_as_players_type_them() {
+    for (typed, plain) in [
+        ("damage rex --health 10,000", "damage rex --health 10000"),
+        (
+            "damage 1,000.5 --imprint 33.333%",
+            "damage 1000.5 --imprint 33.3330",
+        ),
+        (
+            "knockout rex 150 --interval 0:07",
+            "knockout rex 150 --interval 7",
+        ),
+        (
+            "knockout rex 150 --interval 1m5s",
+            "knockout rex 150 --interval 65",
+        ),
+        (
+            "tame rex 1,500 --torpor 1350,5",
+            "tame rex 1500 --torpor 1350.5",
+        ),
+        (
+            "tame rex 150 --taming-speed 1.125x",
+            "tame rex 150 --taming-speed 1,1250",
+        ),
+        (
+            "tame rex 150 --food meat:1,000",
+            "tame rex 150 --food meat:1000",
+        ),
+    ] {
+        assert_eq!(ask(typed), ask(plain), "{typed}");
+    }
+}
+
+#[test]
+fn what_is_printed_leads_with_the_answer_and_has_one_caveat_at_most() {
+    for (line, phrases) in [
+        (
+            "tame rex 150 --current-torpor 2000",
+            &["17 Exceptional Kibble         58m        134", "rival"][..],
+        ),
+        (
+            "tame diplodocus 150 --food kibble:2",
+            &["won't tame it", "56 more", "18 more"],
+        ),
+        (
+            "tame diplodocus 150 --food kibble:2 --food mejo",
+            &["2 Regular Kibble and 513 Mejoberry", "and 159 Mejoberry"],
+        ),
+        ("tame rex 150 --elixir", &["with Sanguine Elixir"]),
+        (
+            "tame araneo 150 --game ase",
+            &["While awake, by a player of level 40"],
+        ),
+        ("tame araneo 150", &["Narcotics"]),
+        (
+            "tame moschops 150",
+            &["a different food at each feed", "no time is given"],
+        ),
+        (
+            "tame ceratosaurus 150",
+            &["Hemogoblin Cocktail", "Extraordinary Kibble"],
+        ),
+        (
+            "tame bison 150 --current-food 900",
+            &["Assumed figures", "Mejoberry"],
+        ),
+        (
+            "tame megaraptor 90 --diet raptor",
+            &["9 Simple Kibble", "it eats as Raptor does"],
+        ),
+        (
+            "tame rex 90 --food kibble --taming-speed 5",
+            &["99.9%, for 44 bonus levels"],
+        ),
+        (
+            "knockout \"rock elemental\" 150",
+            &["Tranquillisers don't drop it", "cannon"],
+        ),
+        (
+            "knockout giga 150 --game ase",
+            &["none works", "Fewest hits"],
+        ),
+        ("damage direwolf", &["33 damage per hit: Direwolf"]),
+        ("damage managarmr", &["35 damage per hit: Managarmr, Bite"]),
+        (
+            "damage pteranodon",
+            &["18 damage per hit: Pteranodon", "Barrel Roll 50"],
+        ),
+    ] {
+        let printed = Folder::empty().ok(line);
+        assert_says(&printed, phrases);
+        let caveats: Vec<&str> = printed
+            .lines()
+            .filter(|line| line.starts_with("- "))
+            .collect();
+        assert!(
+            caveats.len() <= 1 && caveats.concat().chars().count() <= 100,
+            "{printed}"
+        );
+    }
+    assert_says(
+        Folder::empty().ok("tame bison 150 --explain"),
+        &["Assumed", "rival", "Constants:", "1,600 affinity"],
+    );
+    assert_eq!(
+        ask("knockout \"rock elemental\" 150")["results"],
+        serde_json::json!([])
+    );
+}
+
+#[test]
+fn weapons_go_by_the_games_names_and_the_short_ones() {
+    for (typed, weapons) in [
+        ("Tranquilizer Dart", &["tranq-dart"][..]),
+        ("Longneck Rifle", &["tranq-dart"]),
+        ("tranq-dart", &["tranq-dart"]),
+        ("Harpoon Launcher", &["spear-bolt"]),
+        ("Tranq Arrow", &["crossbow", "compound-bow", "bow"]),
+    ] {
+        let results = ask(&format!("knockout rex 150 --weapon \"{typed}\""))["results"].clone();
+        let found: Vec<&Value> = results
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|result| &result["weapon"])
+            .collect();
+        assert_eq!(found, weapons);
+    }
+    assert_eq!(
+        first_result("rex 150 --weapon spear-bolt")["weapon_name"],
+        "Tranq Spear Bolt"
+    );
 }
 
 fn timeline(events: &[(f64, Event)]) -> Timeline {
@@ -334,8 +487,10 @@ fn every_creature_food_and_weapon_gives_sane_figures_at_any_level_and_rate() {
     for game in Game::ALL {
         for creature in CATALOGS.of(game).creatures() {
             let mut calculator = Calculator::new(game, &constants);
-            let mut rate =
-                || Multiplier::new(10_f64.powf(random.random_range(-1.0..=3.0))).unwrap();
+            let mut rate = || match random.random_range(-1.2..=3.0) {
+                ..-1.0 => Multiplier::new(0).unwrap(),
+                power => Multiplier::new(10_f64.powf(power)).unwrap(),
+            };
             (
                 calculator.rates.taming_speed,
                 calculator.rates.food_drain,

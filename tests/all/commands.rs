@@ -2,7 +2,7 @@
 
 use std::{fs, process::Stdio};
 
-use crate::game_data::mod_file;
+use crate::mods::mod_file;
 use crate::support::{Folder, assert_says, in_repository};
 
 #[test]
@@ -112,6 +112,8 @@ fn folders_use_only_those_above_them() {
         "game",
         "model",
         "calculator",
+        "api",
+        "present",
         "measurement",
         "save",
         "stats",
@@ -119,7 +121,6 @@ fn folders_use_only_those_above_them() {
         "check",
         "report",
         "workspace",
-        "request",
         "web",
         "cli",
     ];

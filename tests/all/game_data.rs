@@ -1,8 +1,10 @@
 //! Names, server settings, imports and a user's own figures.
 
-use serde_json::json;
-use tamefit::game::{Game, Narcotic, ServerFiles, Weapon};
+use tamefit::calculator::{Calculator, Note, TameInput};
+use tamefit::game::{Game, Level, Narcotic, Weapon};
+use tamefit::model::Constants;
 
+use crate::mods::mod_file;
 use crate::support::{CATALOGS, Folder, assert_near, assert_says, in_repository};
 
 #[test]
@@ -39,11 +41,13 @@ fn every_short_form_leads_to_its_own_name() {
                 .filter_map(|creature| Some(&creature.find_food(short).ok()?.name));
             let others = [
                 CATALOGS.asa.find(short).map(|c| &c.name),
+                CATALOGS.ase.find(short).map(|c| &c.name),
                 Weapon::find(short).map(|w| &w.name),
                 Narcotic::find(short).map(|n| &n.name),
             ];
             assert!(
                 others.into_iter().flatten().any(|found| found == name)
+                    || Weapon::ammunition_named(short) == Some(name)
                     || foods.any(|found| found == name),
                 "{short} isn't {name}"
             );
@@ -68,159 +72,114 @@ fn variants_eat_as_their_species_and_algae_is_only_in_asa() {
     assert_eq!([Game::Asa, Game::Ase].map(eats_algae), [true, false]);
 }
 
-fn with_settings_files() -> Folder {
-    let folder = Folder::empty();
-    for name in [
-        "utf16-GameUserSettings.ini",
-        "lowercase-Game.ini",
-        "singleplayer-Game.ini",
-    ] {
-        folder.copy_in(in_repository("tests/fixtures").join(name), name);
+/// Creatures with counts, times and doses; with counts alone; with a known method; and with none.
+fn coverage(game: Game) -> [usize; 4] {
+    let constants = Constants::bundled();
+    let mut counts = [0; 4];
+    for creature in CATALOGS.of(game).tameable() {
+        let tame = Calculator::new(game, &constants).tame(
+            creature,
+            Level::new(150).unwrap(),
+            &TameInput::default(),
+        );
+        let tame = tame.unwrap();
+        let kind = match (tame.plans.first(), tame.reason) {
+            (Some(plan), _) if plan.seconds.is_some() && plan.narcotics.is_some() => 0,
+            (Some(_), _) => 1,
+            (None, Some(Note::OwnMethod(Some(_)) | Note::DietUnknown(_))) => 2,
+            (None, Some(Note::OwnMethod(None))) => 3,
+            (None, other) => panic!("{} says {other:?}", creature.name),
+        };
+        counts[kind] += 1;
     }
-    folder
+    counts
 }
 
 #[test]
-fn server_files_give_their_rates_and_nothing_else() {
-    let folder = with_settings_files();
-    for (flags, expected) in [
-        ("--settings utf16-GameUserSettings.ini", [3.0, 2.0, 1.0]),
-        ("--settings lowercase-Game.ini", [1.0, 1.5, 0.5]),
-        (
-            "--settings utf16-GameUserSettings.ini --settings lowercase-Game.ini",
-            [3.0, 3.0, 0.5],
-        ),
-        ("--settings singleplayer-Game.ini", [2.5, 1.0, 0.99999]),
-        (
-            "--settings utf16-GameUserSettings.ini --taming-speed 7",
-            [7.0, 2.0, 1.0],
-        ),
-    ] {
-        let rates = &folder.json(&format!("tame rex 1 {flags}"))["rates"];
-        for (key, expected) in ["taming_speed", "food_drain", "torpor_drain"]
-            .into_iter()
-            .zip(expected)
-        {
-            assert_near(&rates[key], expected, 1e-6);
-        }
-        let run = folder.run(&format!("tame rex 1 {flags}"));
-        assert!(!(run.out + &run.err).to_lowercase().contains("password"));
+fn the_manual_counts_the_creatures_that_have_a_plan_or_an_attack() {
+    let manual = std::fs::read_to_string(in_repository("docs/game.md")).unwrap();
+    for game in Game::ALL {
+        let [complete, counted, described, unknown] = coverage(game);
+        let attackers = CATALOGS
+            .of(game)
+            .tameable()
+            .filter(|creature| !creature.attacks().is_empty())
+            .count();
+        let row =
+            format!("| {game} | {complete} | {counted} | {described} | {unknown} | {attackers} |");
+        assert!(manual.contains(&row), "the manual lacks {row}");
     }
-    let conflict = folder
-        .run("tame rex 1 --settings lowercase-Game.ini --settings singleplayer-Game.ini")
-        .err;
-    assert_says(
-        conflict,
-        &[
-            "WildDinoTorporDrainMultiplier is 0.5 at lowercase-Game.ini:4",
-            "singleplayer-Game.ini:3",
-        ],
+}
+
+#[test]
+fn newer_creatures_have_a_plan_that_is_marked_as_assumed() {
+    for (name, kibble) in [
+        ("Maewing", "Basic"),
+        ("Xiphactinus", "Superior"),
+        ("Bison", "Superior"),
+        ("Cryolophosaurus", "Exceptional"),
+        ("Fasolasuchus", "Exceptional"),
+        ("Acrocanthosaurus", "Exceptional"),
+    ] {
+        let tame = Folder::empty().json(&format!("tame {name} 150 --food kibble"));
+        let plan = &tame["plans"][0];
+        assert_eq!(plan["foods"][0]["name"], format!("{kibble} Kibble"));
+        assert!(
+            plan["assumed"] == true && plan["seconds"].is_number() && plan["narcotics"].is_object()
+        );
+    }
+    assert!(
+        CATALOGS
+            .asa
+            .find("Bison")
+            .unwrap()
+            .find_food("meat")
+            .is_err()
     );
-}
-
-#[test]
-fn a_key_in_the_wrong_file_is_named_and_ignored_as_the_game_does() {
-    let mut files = ServerFiles::default();
-    files
-        .read(
-            "Game.ini",
-            "[/Script/ShooterGame.ShooterGameMode]\nTamingSpeedMultiplier=5",
-        )
-        .unwrap();
-    assert_eq!(files.settings().taming_speed, None);
-    assert_says(&files.warnings[0], &["Game.ini:2", "GameUserSettings.ini"]);
-    let error = files
-        .read("x.ini", "[ServerSettings]\nTamingSpeedMultiplier=hunter2")
-        .unwrap_err()
-        .to_string();
-    assert!(error.starts_with("x.ini:2") && !error.contains("hunter2"));
-}
-
-#[test]
-fn remembered_rates_stand_in_for_flags_but_never_for_stored_rows() {
-    let folder = Folder::started();
-    let checked = folder.json("check");
-    folder.ok("remember --game ase --taming-speed 2");
+    // The game data's default for mutton, 300, is one that almost no creature has.
     assert_eq!(
-        folder.json("tame rex 150 --food meat")["plans"][0]["foods"][0]["count"],
-        65
+        CATALOGS
+            .asa
+            .find("Xiphactinus")
+            .unwrap()
+            .find_food("mutton")
+            .unwrap()
+            .affinity,
+        187.5
     );
     assert_eq!(
-        folder.json("tame rex 150 --food meat --taming-speed 1")["plans"][0]["foods"][0]["count"],
-        130
-    );
-    assert_eq!(folder.json("check"), checked);
-    folder.ok("remember --forget");
-    assert_eq!(folder.json("tame rex 150")["game"], "asa");
-}
-
-/// A value file for an invented mod.
-pub fn mod_file(tag: &str, name: &str) -> String {
-    let taming = json!({"violent": true, "affinityNeeded0": 1000, "affinityIncreasePL": 10, "torporDepletionPS0": 2,
-        "tamingIneffectiveness": 1, "foodConsumptionBase": 0.002, "foodConsumptionMult": 250});
-    let species = |path: &str, variants: &[&str], torpor: u32| {
-        json!({
-            "name": name,
-            "blueprintPath": path,
-            "variants": variants,
-            "taming": taming,
-            "fullStatsRaw": [[100, 0.2], null, [torpor, 0.06]],
-        })
-    };
-    json!({
-        "mod": {"tag": tag, "ASA": true},
-        "species": [species("/m", &["Mission"], 1), species("/Mod/Real", &[], 500)],
-    })
-    .to_string()
-}
-
-#[test]
-fn a_mod_imports_past_its_mission_copy_and_can_be_given_a_diet() {
-    let folder = Folder::empty();
-    folder.write("mod.json", mod_file("../../Test", "Testosaur"));
-    folder.ok("import mod.json");
-    folder.ok("import mod.json");
-    assert!(folder.path("imported/asa-mod-test.json").exists());
-    assert_near(
-        &folder.json("tame testosaur 101")["max_torpor"],
-        3500.0,
-        1e-9,
-    );
-    folder.write(
-        "custom.toml",
-        "[[creature]]\nname = 'Testosaur'\ngame = 'asa'\ndiet = 'Rex'",
-    );
-    assert_near(
-        &folder.json("tame testosaur 100 --food meat")["plans"][0]["seconds"],
-        10.0 * 50.0 / 0.5,
-        1e-9,
+        CATALOGS
+            .asa
+            .find("X-Rex")
+            .unwrap()
+            .find_food("cooked fish meat")
+            .unwrap()
+            .affinity,
+        10.0
     );
 }
 
 #[test]
-fn a_mods_own_rex_leaves_the_games_alone() {
-    let folder = Folder::empty();
-    folder.write("mod.json", mod_file("Big", "Rex"));
-    folder.ok("import mod.json");
+fn a_row_on_assumed_figures_is_checked_but_not_fitted() {
+    let folder = Folder::with_rows("creature,level,food,effectiveness\nBison,150,Berries,60");
     assert_eq!(
-        [
-            &folder.json("tame rex 1")["max_torpor"],
-            &folder.json("tame \"Rex (Big)\" 1")["max_torpor"]
-        ],
-        [1550.0, 500.0]
+        folder.json("fit measurements/rows.csv")["fits"][1]["rows"],
+        0
     );
+    assert_near(&folder.json("check")["rows"][0]["predicted"], 16.6, 0.05);
 }
 
 #[test]
-fn a_bad_value_file_imports_nothing() {
-    let folder = Folder::empty();
-    folder.write("good.json", mod_file("Good", "Testosaur"));
-    folder.write("bad.json", "{\n\"species\": 7}");
-    assert_says(
-        folder.refusal("import good.json bad.json"),
-        &["bad.json:2", "not a value file"],
+fn dropped_and_renamed_creatures_leave_the_lists_and_their_rows_still_open() {
+    let folder = Folder::with_rows("creature,level,rate\nNeophyte,1,2.13\nChalk Golem,1,0.325");
+    let listed = folder.ok("creatures");
+    assert!(
+        !["Neophyte", "Alpha Palaeoctopus", "Chalk Golem"]
+            .iter()
+            .any(|name| listed.contains(name))
     );
-    assert!(!folder.path("imported").exists());
+    assert_eq!(folder.json("tame neophyte 1")["code"], "untameable");
+    assert_eq!(folder.json("check")["rows"].as_array().unwrap().len(), 2);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::game_data::mod_file;
+use crate::mods::mod_file;
 use crate::saves::build::{self, Dino};
 use crate::support::{Folder, in_repository};
 

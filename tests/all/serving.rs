@@ -125,7 +125,7 @@ fn other_sites_paths_and_huge_bodies_are_turned_away() {
         "",
     );
     assert_eq!(status, 400);
-    assert_says(message, &["unexpected argument"]);
+    assert_says(message, &["unknown field `constants`"]);
 }
 
 #[test]

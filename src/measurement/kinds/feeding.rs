@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use super::{Context, Reading, Schema};
 use crate::error::{Error, Result, quoted};
-use crate::game::{Creature, Level, Method, Multiplier, Portion, Rates, Rules};
+use crate::game::{Creature, Level, Method, Multiplier, Portion, Rates};
 use crate::measurement::hash::{mix, mix_numbers, mix_rates, mix_text};
 use crate::measurement::{Column, table::Cells};
 
@@ -44,7 +44,8 @@ pub struct Feeding {
     pub meal: Arc<[Portion]>,
     /// The x that the game stored. With it, the meal may be empty.
     pub ineffectiveness_sum: Option<f64>,
-    /// Whether its meal or wild level was worked out from the formula, so that it mustn't be fitted.
+    /// Whether its meal or wild level was worked out from the formula, or a food's figures are
+    /// assumed, so that it mustn't be fitted.
     pub inferred: bool,
     /// In percent.
     pub effectiveness: Option<f64>,
@@ -93,7 +94,7 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
     let creature = context.creature;
     let ineffectiveness_sum = cells.number(Column::IneffectivenessSum)?;
     let has_meal = ineffectiveness_sum.is_none() || cells.text(Column::Food).is_some();
-    if has_meal && creature.rules == Rules::Own {
+    if has_meal && !creature.rules.is_fed() {
         let remedy = "Remove the row, or give the creature rules = \"usual\" in custom.toml";
         return Err(Error::new(
             format!("{} isn't tamed by ordinary feeding", creature.name),
@@ -128,9 +129,15 @@ pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<
         Some(given) => given,
         None => hidden_multiplier(context, cells.text(Column::Date).unwrap_or_default())?,
     };
+    let is_assumed = |portion: &Portion| {
+        creature
+            .find_food(&portion.food)
+            .is_ok_and(|food| food.assumed)
+    };
     let feeding = Feeding {
         ineffectiveness_sum,
-        inferred: cells.yes_or_no(Column::Inferred)?.unwrap_or(false),
+        inferred: cells.yes_or_no(Column::Inferred)?.unwrap_or(false)
+            || meal.iter().any(is_assumed),
         level,
         meal,
         effectiveness,

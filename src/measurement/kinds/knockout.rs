@@ -17,6 +17,7 @@ pub(super) const SCHEMA: Schema = Schema {
         Column::TorporDrain,
         Column::PlayerDamage,
         Column::DinoResistance,
+        Column::TamedDamage,
         Column::Run,
     ],
 };

@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 use crate::game::{Creature, Level};
 use crate::measurement::{Column, table::Cells};
 
+const LEAST_DRAIN_RATE: f64 = 0.0001;
+
 pub(super) const SCHEMA: Schema = Schema {
     name: "torpor",
     readings: &[
@@ -23,6 +25,12 @@ pub(super) const SCHEMA: Schema = Schema {
 pub(in crate::measurement) fn parse(cells: &Cells, context: &Context) -> Result<Fall> {
     let creature = context.creature;
     let mut multiplier = cells.multiplier(Column::TorporDrain)?;
+    if multiplier.get() < LEAST_DRAIN_RATE {
+        return Err(Error::new(
+            format!("torpor_drain is {multiplier}, so its torpor can't have fallen"),
+            "Check the server's rate",
+        ));
+    }
     if cells.yes_or_no(Column::Frenetic)? == Some(true) {
         multiplier = multiplier.times(Creature::FRENETIC_DRAIN);
     }

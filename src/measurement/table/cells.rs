@@ -3,8 +3,8 @@
 use csv::StringRecord;
 
 use super::header::Header;
-use super::number::{DecimalMark, parse_number, parse_seconds};
 use crate::error::{Error, Result, quoted};
+use crate::game::number::{DecimalMark, parse_number, parse_seconds};
 use crate::game::{Level, Multiplier, Rates};
 use crate::measurement::{Column, column::Shape, corrections::Correction};
 
@@ -78,6 +78,7 @@ impl<'a> Cells<'a> {
             passive_interval: self.multiplier(Column::PassiveInterval)?,
             player_damage: self.multiplier(Column::PlayerDamage)?,
             dino_resistance: self.multiplier(Column::DinoResistance)?,
+            tamed_damage: self.multiplier(Column::TamedDamage)?,
             ..Rates::default()
         })
     }

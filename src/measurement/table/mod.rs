@@ -3,7 +3,6 @@
 mod cells;
 mod date;
 mod header;
-mod number;
 mod parser;
 mod rows;
 mod sheet;
@@ -11,8 +10,6 @@ mod sheet;
 pub(super) use cells::{Cells, about, empty, guard, read_number, read_yes_or_no};
 pub(super) use date::parse_date;
 pub(super) use header::Header;
-pub(super) use number::DecimalMark;
-pub(crate) use number::number_text;
 pub(super) use sheet::sheets_as_text;
 
 use std::borrow::Cow;
@@ -24,6 +21,7 @@ use rayon::prelude::*;
 
 use super::Column;
 use crate::error::{Error, Result};
+use crate::game::number::{self, DecimalMark};
 use number::decimal_mark_of;
 
 /// The longest cell that is read, in bytes.

@@ -4,8 +4,8 @@ use std::{collections::HashSet, fs::File, io::BufReader, path::Path};
 
 use calamine::{Data, Range, Reader, Sheets};
 
-use super::number::number_text;
 use crate::error::{Error, Result};
+use crate::game::number::number_text;
 
 /// The most cells, counting empty ones, that a sheet's used area may have.
 const MAX_CELLS: usize = 20_000_000;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::report::format::number;
+use crate::present::format::number;
 
 #[derive(Debug, Clone)]
 pub(super) struct Axis {

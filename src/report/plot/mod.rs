@@ -5,6 +5,7 @@ mod draw;
 mod panels;
 mod raster;
 
+use crate::present::Picture;
 use plotters::prelude::{IntoDrawingArea, RGBColor, SVGBackend};
 
 use axis::Axis;
@@ -100,5 +101,11 @@ impl Plot {
         self.draw(&(&mut canvas).into_drawing_area())
             .expect("drawing into memory can't fail");
         canvas.to_png()
+    }
+}
+
+impl Picture for Plot {
+    fn to_svg(&self) -> String {
+        Plot::to_svg(self)
     }
 }

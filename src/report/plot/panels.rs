@@ -7,8 +7,8 @@ use crate::check::{Check, Comparison};
 use crate::fit::{Mark, Outcome, PlotData, Quantity, QuantityFit, Trace};
 use crate::measurement::Origin;
 use crate::model::{Curve, Size};
+use crate::present::format::{counted, number};
 use crate::report::fit::gaps;
-use crate::report::format::{counted, number};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
 const BLUE: RGBColor = RGBColor(0, 114, 178);

@@ -3,7 +3,7 @@
 use crate::fit::policy::{CLEAR_LEAD, FEWEST_READINGS};
 use crate::fit::{Decision, Quantity, QuantityFit, Unfitted, Verdict};
 use crate::model::Evidence;
-use crate::report::format::counted;
+use crate::present::format::counted;
 
 /// Why the standing curve stays, or doesn't.
 pub fn decision(fit: &QuantityFit) -> String {

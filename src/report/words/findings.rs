@@ -9,7 +9,7 @@ use crate::error::quoted;
 use crate::fit::{Cause, Change, Diagnosis, Misfit, MisfitKind, Quantity, SourceFinding};
 use crate::game::names;
 use crate::model::ServerRate;
-use crate::report::format::{figures, number};
+use crate::present::format::{figures, number};
 
 /// One thing that a diagnosis found.
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
 //! What probably went wrong with a row.
 
 use crate::fit::{Quantity, Slip, SlipCause};
-use crate::report::format::number;
+use crate::present::format::number;
 
 pub fn slip(slip: &Slip) -> String {
     let Slip {

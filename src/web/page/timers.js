@@ -122,12 +122,13 @@ function draw({ startedAt, inputs, events, answered, offering, answer, problem }
   find(".alert", element).hidden = !problem;
   find(".running", element).hidden = !answer;
   if (!answer) return;
-  const { timeline, starving, measurement } = answer;
+  const { timeline, starving, measurement, next_doses: next } = answer;
   const left = (until, over) => (until === null ? "never" : until > seconds ? clock(until - seconds) : over);
   const { points, max_torpor: max, wake_seconds: wake, earliest_wake_seconds: earliest, dosed_until: dosed } = timeline;
   set(".wake", left(wake, "awake"));
   set(".earliest", wake - earliest >= 1 ? `at the earliest ${left(earliest, "now")}` : "");
   set(".torpor", `${along(points, seconds).toFixed(1)} of ${max.toFixed(1)}${dosed > seconds ? ` · dosed ${clock(dosed - seconds)}` : ""}`);
+  set(".next-doses", next ? `Give ${next.doses} ${next.seconds > seconds ? `within ${clock(next.seconds - seconds)}` : "now"}` : "");
   find("progress", element).value = along(points, seconds) / max;
   element.classList.toggle("urgent", earliest !== null && earliest - seconds < WARNING_SECONDS);
   find(".starving", element).hidden = !starving;

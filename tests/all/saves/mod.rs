@@ -8,7 +8,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::game_data::mod_file;
+use crate::mods::mod_file;
 use crate::support::{Folder, assert_near, assert_says};
 use build::Dino;
 

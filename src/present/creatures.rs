@@ -1,7 +1,7 @@
 //! The game data in words.
 
 use super::document::{Document, Table};
-use super::format::{number, or_none};
+use super::format::{number, or_none, zones};
 use crate::game::{Creature, Rules, names};
 
 fn tamed_by(creature: &Creature) -> String {
@@ -9,10 +9,11 @@ fn tamed_by(creature: &Creature) -> String {
         .methods()
         .map(|method| method.to_string())
         .collect();
-    if creature.rules == Rules::Own {
-        "its own way".to_owned()
-    } else {
-        names::list(&methods, "or")
+    match creature.rules {
+        Rules::Never => "nothing".to_owned(),
+        Rules::Own if creature.note.is_none() => "we don't know".to_owned(),
+        Rules::Own => "its own way".to_owned(),
+        Rules::Usual | Rules::Untimed => names::list(&methods, "or"),
     }
 }
 
@@ -40,7 +41,7 @@ pub fn creatures_document(creatures: &[&Creature]) -> Document {
             number(creature.torpor, 1),
             or_none(creature.torpor_rate, |rate| number(rate, 4)),
             or_none(creature.food_rate, |rate| number(rate, 4)),
-            or_none(best.filter(|_| creature.rules != Rules::Own), |food| {
+            or_none(best.filter(|_| creature.rules.is_fed()), |food| {
                 food.name.clone()
             }),
         ]);
@@ -87,13 +88,7 @@ pub fn creature_document(creature: &Creature) -> Document {
         ("Ineffectiveness", Some(number(creature.ineffectiveness, 4))),
         (
             "Hit zones",
-            listed(
-                creature
-                    .zones
-                    .iter()
-                    .map(|(zone, factor)| format!("{zone} ×{factor}"))
-                    .collect(),
-            ),
+            Some(zones(creature.zones.iter())).filter(|zones| !zones.is_empty()),
         ),
         (
             "Attacks",
@@ -118,12 +113,22 @@ pub fn creature_document(creature: &Creature) -> Document {
     let mut table = Table::new(&["Food", ">Food value", ">Affinity"]);
     for food in creature.everyday_foods() {
         table.row([
-            food.name.clone(),
+            format!(
+                "{}{}",
+                food.name,
+                if food.assumed { " (assumed)" } else { "" }
+            ),
             number(food.food_value, 3),
             number(food.affinity, 3),
         ]);
     }
     document.table(table);
-    document.notes(creature.note.iter().map(|note| format!("{note}.")));
+    document.notes(
+        creature
+            .note
+            .iter()
+            .chain(&creature.doubt)
+            .map(|note| format!("{note}.")),
+    );
     document
 }

@@ -1,5 +1,8 @@
 //! Numbers and times as players read them.
 
+use crate::calculator::Range;
+use crate::game::names;
+
 /// What stands in a cell that has no value.
 pub const NONE: &str = "–";
 
@@ -41,6 +44,7 @@ pub fn number(value: f64, decimals: usize) -> String {
     )
 }
 
+/// With commas between the thousands.
 pub fn count(count: u64) -> String {
     number(count as f64, 0)
 }
@@ -63,6 +67,72 @@ pub fn duration(seconds: f64) -> String {
         (0, minutes, seconds) => format!("{minutes}m {seconds:02}s"),
         (hours, minutes, seconds) => format!("{}h {minutes:02}m {seconds:02}s", count(hours)),
     }
+}
+
+/// A time that runs out, rounded down to what a player can use.
+pub fn time_left(seconds: f64) -> String {
+    rough_time(seconds, |steps| (steps + 1e-3).floor())
+}
+
+/// A time that must pass, rounded up to what a player can use.
+pub fn time_needed(seconds: f64) -> String {
+    rough_time(seconds, |steps| (steps - 1e-3).ceil().abs())
+}
+
+/// Such as `4m 10s to 6m`.
+pub fn time_range(range: Range) -> String {
+    if time_needed(range.low) == time_needed(range.high) {
+        time_needed(range.high)
+    } else {
+        format!("{} to {}", time_left(range.low), time_needed(range.high))
+    }
+}
+
+/// `6.8s`, `42s`, `3m 20s`, `58m` or `1h 24m`.
+fn rough_time(seconds: f64, round: impl Fn(f64) -> f64) -> String {
+    let step = match seconds {
+        ..10.0 => 0.1,
+        ..600.0 => 1.0,
+        _ => 60.0,
+    };
+    let rounded = round(seconds / step) * step;
+    let whole = rounded as u64;
+    match (whole / 3600, whole / 60 % 60, whole % 60) {
+        (0, 0, _) => format!("{}s", number(rounded, 1)),
+        (0, minutes, 0) => format!("{minutes}m"),
+        (0, minutes, seconds) => format!("{minutes}m {seconds:02}s"),
+        (hours, minutes, _) => format!("{}h {minutes:02}m", count(hours)),
+    }
+}
+
+/// Each count and what it counts, with the counts lined up on the right.
+pub fn counts_beside(rows: impl Iterator<Item = (String, String)>) -> Vec<String> {
+    let rows: Vec<(String, String)> = rows.collect();
+    let widest = rows.iter().map(|(count, _)| count.len()).max().unwrap_or(0);
+    rows.iter()
+        .map(|(count, name)| format!("{count:>widest$} {name}"))
+        .collect()
+}
+
+/// "a, b and c", or the first few and how many more.
+pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
+    let mut named: Vec<String> = items
+        .iter()
+        .take(most)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
+    if items.len() > most {
+        named.push(format!("{} more", count((items.len() - most) as u64)));
+    }
+    names::list(&named, "and")
+}
+
+/// Hit zones, such as "head ×3, tail ×0.5".
+pub(super) fn zones<'a>(zones: impl Iterator<Item = (&'a str, f64)>) -> String {
+    zones
+        .map(|(zone, factor)| format!("{zone} ×{factor}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// An error in percent, to as many decimals as mean anything.
@@ -96,6 +166,7 @@ pub fn estimate(value: f64, low: f64, high: f64) -> String {
     format!("{} ({} to {})", show(value), show(low), show(high))
 }
 
+/// With its first letter in upper case.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters

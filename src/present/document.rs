@@ -1,11 +1,15 @@
 //! Words and tables that can be shown in a terminal or in HTML. Whatever text goes in stays text.
 
-use std::sync::Arc;
+use std::{fmt::Debug, sync::Arc};
 
 use askama::Template;
 use comfy_table::{CellAlignment, presets};
 
-use super::plot::Plot;
+/// Something that HTML can show.
+pub trait Picture: Debug + Send + Sync {
+    /// As an SVG element, with any text in it escaped.
+    fn to_svg(&self) -> String;
+}
 
 /// A result, put into words and tables.
 #[derive(Debug, Clone, Default, Template)]
@@ -26,11 +30,11 @@ enum Block {
     Table(Table),
     Notes(Vec<String>),
     /// A plot, which only HTML shows.
-    Plot(Arc<Plot>),
+    Plot(Arc<dyn Picture>),
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Table {
+pub struct Table {
     columns: Vec<Column>,
     rows: Vec<Row>,
 }
@@ -115,7 +119,7 @@ impl Table {
                 .map(|(column, cell)| format!("{} {cell}", column.title.to_lowercase()))
                 .collect();
             wrapped(
-                &format!("{}: {}", row.cells[0], cells.join("; ")),
+                &format!("{}: {}", row.cells[0].trim_start(), cells.join("; ")),
                 width,
                 "  ",
                 "    ",
@@ -142,21 +146,22 @@ impl Document {
         self.blocks.push(Block::Alert(printable(text.as_ref())));
     }
 
-    pub(super) fn code(&mut self, lines: &str) {
+    /// Adds lines to copy.
+    pub fn code(&mut self, lines: &str) {
         self.blocks
             .push(Block::Code(lines.lines().map(printable).collect()));
     }
 
     pub(crate) fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
-        self.blocks.push(Block::Facts(
-            facts
-                .into_iter()
-                .map(|(label, value)| (label.to_owned(), printable(&value)))
-                .collect(),
-        ));
+        let facts = facts
+            .into_iter()
+            .map(|(label, value)| (label.to_owned(), printable(&value)));
+        let facts: Vec<(String, String)> = facts.collect();
+        self.blocks
+            .extend((!facts.is_empty()).then_some(Block::Facts(facts)));
     }
 
-    pub(super) fn table(&mut self, table: Table) {
+    pub(crate) fn table(&mut self, table: Table) {
         self.blocks
             .extend((!table.rows.is_empty()).then(|| Block::Table(table.without_empty_columns())));
     }
@@ -174,11 +179,13 @@ impl Document {
         }
     }
 
-    pub(super) fn plot(&mut self, plot: Plot) {
-        self.blocks.push(Block::Plot(plot.into()));
+    /// Adds a picture, which only HTML shows.
+    pub fn plot(&mut self, plot: impl Picture + 'static) {
+        self.blocks.push(Block::Plot(Arc::new(plot)));
     }
 
-    pub(crate) fn append(&mut self, other: Self) {
+    /// Adds all of another document.
+    pub fn append(&mut self, other: Self) {
         self.blocks.extend(other.blocks);
     }
 

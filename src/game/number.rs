@@ -1,16 +1,23 @@
-//! Numbers and times as people write them.
+//! Numbers and times as people write them, in tables, flags and the page.
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
-/// What a table's other numbers say about its decimal mark.
+/// What is known of the decimal mark, as from a table's other numbers.
+#[cfg_attr(not(feature = "fit"), expect(dead_code))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::measurement) enum DecimalMark {
+pub(crate) enum DecimalMark {
     Point,
     Comma,
     /// They say nothing, but commas part the cells, so a point is decimal.
     PointByDefault,
     Unknown,
 }
+
+/// The longest time that may be typed.
+pub(crate) const LONGEST_SECONDS: f64 = 1e7;
+
+/// What may stand beside a percentage or a rate.
+pub(crate) const UNITS: [char; 4] = ['%', 'x', 'X', '×'];
 
 /// Marks that only ever group thousands.
 const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
@@ -33,7 +40,7 @@ fn reads_both_ways(text: &str) -> bool {
 }
 
 /// The decimal mark that a cell proves its table to use.
-pub(super) fn decimal_mark_of(text: &str) -> Option<char> {
+pub(crate) fn decimal_mark_of(text: &str) -> Option<char> {
     let text = text.trim_end_matches(['%', ' ']);
     let last = text.chars().rev().find(|c| matches!(c, '.' | ','))?;
     let other = if last == '.' { ',' } else { '.' };
@@ -46,7 +53,7 @@ pub(super) fn decimal_mark_of(text: &str) -> Option<char> {
 
 /// Reads a number. `mark` is asked only when the text reads both ways, and both are within `most`.
 #[inline]
-pub(super) fn parse_number(
+pub(crate) fn parse_number(
     text: &str,
     most: f64,
     mark: impl FnOnce() -> DecimalMark,
@@ -58,8 +65,7 @@ pub(super) fn parse_number(
 }
 
 fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
-    let text =
-        typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '%' | 'x' | 'X' | '×' | '+'));
+    let text = typed.trim_matches(|c: char| c.is_whitespace() || c == '+' || UNITS.contains(&c));
     let decimal = if reads_both_ways(text) {
         let (own, grouped) = (
             if text.contains('.') { '.' } else { ',' },
@@ -85,7 +91,8 @@ fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMa
                     "{} is ambiguous: its mark may be decimal or may part the thousands",
                     quoted(typed)
                 );
-                return Err(Error::new(cause, format!("Write {grouped} or {fraction}")));
+                return Err(Error::new(cause, format!("Write {grouped} or {fraction}"))
+                    .of_kind(ErrorKind::Ambiguous));
             }
         }
     } else {
@@ -109,30 +116,31 @@ fn parse_dressed_number(typed: &str, most: f64, mark: impl FnOnce() -> DecimalMa
             format!("{} is not a number", quoted(typed)),
             "Write it like 1234.5",
         )
+        .of_kind(ErrorKind::BadNumber)
     })
 }
 
 /// Reads seconds written as `83.4`, `1:23.4`, `0:01:23` or `1m23s`.
 #[inline]
-pub(super) fn parse_seconds(text: &str, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
-    const LONGEST: f64 = 1e7;
+pub(crate) fn parse_seconds(text: &str, mark: impl FnOnce() -> DecimalMark) -> Result<f64> {
     let plain = || {
         !text
             .bytes()
             .any(|byte| byte == b':' || matches!(byte | 0x20, b'h' | b'm' | b's'))
     };
     let seconds = if plain() {
-        Some(parse_number(text, LONGEST, mark)?)
+        Some(parse_number(text, LONGEST_SECONDS, mark)?)
     } else {
         clock(text).or_else(|| with_units(text))
     };
     seconds
-        .filter(|seconds| (0.001..=LONGEST).contains(seconds))
+        .filter(|seconds| (0.001..=LONGEST_SECONDS).contains(seconds))
         .ok_or_else(|| {
             Error::new(
                 format!("{} is not a time above zero", quoted(text)),
                 "Write it like 83.4, 1:23.4 or 1m23s",
             )
+            .of_kind(ErrorKind::BadNumber)
         })
 }
 
@@ -183,6 +191,7 @@ fn with_units(text: &str) -> Option<f64> {
 }
 
 /// A number that can't be taken for thousands: 1.551 is written 1.5510.
+#[cfg(feature = "fit")]
 pub(crate) fn number_text(number: f64) -> String {
     let text = number.to_string();
     if text
