@@ -73,6 +73,23 @@ mod command {
         bencher.bench(|| folder.ok(line));
     }
 
+    #[divan::bench(args = ["tame rex 150", "creatures"], sample_count = 9)]
+    fn with_20_000_imported_creatures(bencher: Bencher, line: &str) {
+        let species = (0..20_000).map(|number| {
+            serde_json::json!({
+                "name": format!("Simulated {number}"),
+                "blueprintPath": format!("/Game/Mods/Simulated/Dinos/{number}/Dino_Character_BP.Dino_Character_BP"),
+                "fullStatsRaw": [[100, 0.2], null, [number + 1, 0.06]],
+                "taming": {"violent": true, "affinityNeeded0": 1000, "tamingIneffectiveness": 1},
+            })
+        });
+        let file = serde_json::json!({"mod": {"tag": "Simulated", "ASA": true}, "species": species.collect::<Vec<_>>()});
+        let folder = Folder::empty();
+        folder.write("mod.json", file.to_string());
+        folder.ok("import mod.json");
+        time(bencher, &folder, line);
+    }
+
     #[divan::bench(args = [
         "tame rex 150",
         "tame titanoboa 2000 --taming-speed 0.1 --all-foods",

@@ -92,20 +92,28 @@ impl Catalog {
     /// Each usual food, with its commonest figures. A kibble has those for a creature that it suits.
     fn usual_foods(&self) -> Vec<Food> {
         let mut eaters: Vec<(&Food, usize)> = Vec::new();
-        for creature in self.creatures() {
-            let lowest_tier = creature.kibble().and_then(Food::kibble_tier);
-            let suits = |food: &&Food| !food.is_kibble() || food.kibble_tier() >= lowest_tier;
-            for food in creature.foods.iter().filter(suits) {
-                match eaters.iter_mut().find(|(known, _)| *known == food) {
-                    Some((_, count)) => *count += 1,
-                    None => eaters.push((food, 1)),
-                }
+        for food in self
+            .creatures()
+            .iter()
+            .flat_map(|creature| creature.foods.iter())
+        {
+            match eaters.iter_mut().find(|(known, _)| *known == food) {
+                Some((_, count)) => *count += 1,
+                None => eaters.push((food, 1)),
             }
         }
         eaters.retain(|&(_, count)| count >= USUAL_EATERS);
         eaters.sort_by(|a, b| a.0.name.cmp(&b.0.name).then(b.1.cmp(&a.1)));
         eaters.dedup_by(|a, b| a.0.name == b.0.name);
-        eaters.into_iter().map(|(food, _)| food.clone()).collect()
+        let mut usual: Vec<Food> = eaters.into_iter().map(|(food, _)| food.clone()).collect();
+        // The top tier suits every creature, so it has the figures of a kibble that suits.
+        if let Some(top) = usual.iter().max_by_key(|food| food.kibble_tier()).cloned() {
+            for kibble in usual.iter_mut().filter(|food| food.kibble_tier().is_some()) {
+                kibble.food_value = top.food_value;
+                kibble.affinity = top.affinity;
+            }
+        }
+        usual
     }
 }
 

@@ -1,8 +1,11 @@
 //! The game data in words.
 
 use super::document::{Document, Table};
-use super::format::{number, or_none, zones};
+use super::format::{count, number, or_none, zones};
 use crate::game::{Creature, Rules, names};
+
+/// Both games have fewer; only large mods pass it.
+const MOST_LISTED: usize = 500;
 
 fn tamed_by(creature: &Creature) -> String {
     let methods: Vec<String> = creature
@@ -27,7 +30,7 @@ pub fn creatures_document(creatures: &[&Creature]) -> Document {
         ">Hunger",
         "Best food",
     ]);
-    for creature in creatures {
+    for creature in creatures.iter().take(MOST_LISTED) {
         let best = creature.everyday_foods().reduce(|best, food| {
             if food.affinity > best.affinity {
                 food
@@ -48,6 +51,12 @@ pub fn creatures_document(creatures: &[&Creature]) -> Document {
     }
     let mut document = Document::default();
     document.table(table);
+    if creatures.len() > MOST_LISTED {
+        let more = count((creatures.len() - MOST_LISTED) as u64);
+        document.paragraph(format!(
+            "There are {more} more. Give part of a name to find one."
+        ));
+    }
     document.notes(["Torpor and drain are at level 1; drain and hunger are per second."]);
     document
 }

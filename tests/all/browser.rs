@@ -156,7 +156,7 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
     let folder = Folder::started();
     let server = folder.serve("");
     let browser = Browser::open(&server.address);
-    browser.shows("losing 3.0458 a second");
+    browser.shows("wakes in 1h 24m");
     browser.click("header a[href='#measure']");
     browser.shows("Drop if pool");
     // Simulated readings from the published curve.
@@ -182,7 +182,7 @@ fn timed_readings_reach_the_csv_and_a_refit_changes_the_calculator() {
     browser.shows("ASA torpor follows the published curve");
     browser.click("header a[href='#tame']");
     browser.fill("[name=level]", "150");
-    browser.shows("losing 2.5016 a second");
+    browser.shows("wakes in 1h 42m");
     assert_says(
         browser.script("return location.search"),
         &["creature=Rex&level=150"],
@@ -291,7 +291,7 @@ fn a_shared_address_wins_over_remembered_rates_and_a_dose_waits_out_a_fault() {
         "{}?creature=spino&level=1&game=asa",
         server.address
     ));
-    browser.shows("losing 2.1333 a second");
+    browser.shows("wakes in 6m 38s");
     browser.set_clock(0.0);
     browser.click("#start-timer");
     browser.shows("6:38");
