@@ -82,8 +82,8 @@ impl Session {
         let curves = self.constants.of(self.catalog.game());
         let constants = ConstantsInUse {
             source: self.source.clone(),
-            torpor: curves.torpor.curve.formula.name,
-            effectiveness: curves.effectiveness.curve.formula.name,
+            torpor: curves.torpor.curve.name(),
+            effectiveness: curves.effectiveness.curve.name(),
             out_of_date: self.out_of_date,
         };
         Response { result, constants }

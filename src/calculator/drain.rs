@@ -80,7 +80,7 @@ impl Calculator<'_> {
             Size::new(level, creature.torpor_gain),
         );
         let scaled = |ratio: f64| plausible(ratio) * self.rates.torpor_drain.get();
-        let ratio = torpor.curve.at(&size);
+        let ratio = Some(torpor.curve.at(&size)).filter(|ratio| !ratio.is_nan())?;
         let ratios = torpor.range(&size).or(fitted.map(|_| (ratio, ratio)));
         Some(Drain {
             per_second: base * scaled(ratio),
@@ -102,7 +102,7 @@ impl Calculator<'_> {
         let size = Size::new(level.get(), creature.torpor_gain);
         let adopted = plausible(torpor.curve.at(&size));
         let rivals = torpor.rivals.iter().map(|curve| Rival {
-            curve: curve.formula.name,
+            curve: curve.name(),
             wake_seconds: wake_seconds * adopted / plausible(curve.at(&size)),
         });
         let gap = |rival: &Rival| (rival.wake_seconds - wake_seconds).abs();

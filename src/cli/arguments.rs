@@ -10,6 +10,7 @@ use super::server::Server;
 use crate::error::Result;
 use crate::game::{Amount, Count, Game, Level};
 use crate::measurement::Period;
+use crate::model::OwnModel;
 use crate::report::ExportFormat;
 use crate::workspace::{RowChoice, SuggestRequest};
 
@@ -83,14 +84,14 @@ pub enum Command {
     ))]
     Log(LogArgs),
     /// Refit the constants, compare the models, and write the report
-    #[command(after_help = examples!("fit", "fit measurements/torpor.csv --set torpor_drain=1", "fit --check", "fit --since 2026-01-01"))]
-    Fit {
-        #[command(flatten)]
-        rows: RowArgs,
-        /// Write nothing, and exit with 1 unless constants.toml is current
-        #[arg(long, conflicts_with = "files")]
-        check: bool,
-    },
+    #[command(after_help = examples!(
+        "fit",
+        "fit --model \"log: 1 + gain * log(level)\"",
+        "fit measurements/torpor.csv --set torpor_drain=1 --out trial",
+        "fit --check",
+        "fit --since 2026-01-01"
+    ))]
+    Fit(FitArgs),
     /// The calculator's predictions beside the measurements
     #[command(after_help = examples!("check", "check measurements/feeding.csv --max-error 1"))]
     Check(CheckArgs),
@@ -157,7 +158,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct RowArgs {
-    /// Use these files alone, and write nothing
+    /// Use these files alone, and leave the workspace as it is
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A value for every row of those files, such as torpor_drain=0.5
@@ -180,6 +181,21 @@ impl RowArgs {
             period,
         })
     }
+}
+
+#[derive(Debug, Args)]
+pub struct FitArgs {
+    #[command(flatten)]
+    pub rows: RowArgs,
+    /// A formula of level and pool, or of x, to try beside the others; other names are its parameters
+    #[arg(long, value_name = "NAME: FORMULA")]
+    pub model: Vec<OwnModel>,
+    /// Write the constants and the report into this folder, and leave the workspace's alone
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 unless constants.toml is current
+    #[arg(long, conflicts_with_all = ["files", "out", "model"])]
+    pub check: bool,
 }
 
 #[derive(Debug, Args)]

@@ -3,21 +3,24 @@
 use serde_json::json;
 
 use super::output::{self, Output};
-use super::{Status, arguments::CheckArgs};
+use super::{
+    Status,
+    arguments::{CheckArgs, FitArgs},
+};
 use crate::error::Result;
 use crate::fit::diagnose;
 use crate::report::{check_document, check_json, fit_document, fit_json};
-use crate::workspace::{RowChoice, Workspace};
+use crate::workspace::{Destination, RowChoice, Workspace};
 
-pub fn fit(workspace: &Workspace, choice: &RowChoice, output: Output) -> Result<()> {
-    let catalogs = workspace.catalogs()?;
-    let is_stored = choice.files.is_empty();
+pub fn fit(workspace: &Workspace, arguments: &FitArgs, output: Output) -> Result<()> {
+    let (catalogs, choice) = (workspace.catalogs()?, arguments.rows.choice()?);
+    let destination = match &arguments.out {
+        Some(folder) => Destination::Folder(folder.clone()),
+        None if choice.files.is_empty() => Destination::Workspace,
+        None => Destination::Nowhere,
+    };
     let refit = output::with_progress("Fitting", || {
-        if is_stored {
-            workspace.refit(choice.period, &catalogs)
-        } else {
-            workspace.preview_fit(choice, &catalogs)
-        }
+        workspace.run_fit(&choice, &arguments.model, &destination, &catalogs)
     })?;
     output::warnings(&refit.warnings);
     if output.json {
@@ -29,10 +32,10 @@ pub fn fit(workspace: &Workspace, choice: &RowChoice, output: Output) -> Result<
             refit.before.as_ref(),
         ))?;
     }
-    output::message(if is_stored {
-        "Wrote constants.toml and reports/. Open reports/index.html for the plots."
-    } else {
-        "This fit is of the named files alone. Nothing was written, so the calculator is as it was."
+    output::message(match destination {
+        Destination::Workspace => "Wrote constants.toml and reports/. Open reports/index.html for the plots.".to_owned(),
+        Destination::Folder(folder) => format!("Wrote the constants and report. Open {} for the plots. The calculator is as it was.", folder.join("index.html").display()),
+        Destination::Nowhere => "Nothing was written, so the calculator is as it was. --out DIR writes this fit's plots.".to_owned(),
     });
     Ok(())
 }

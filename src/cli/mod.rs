@@ -71,11 +71,15 @@ fn dispatch(
     let (root, output) = (workspace.unwrap_or_default(), Output { json });
     let workspace = || Workspace::open(&root);
     match command {
-        Command::Fit { check: true, rows } => {
-            return evidence::constants_are_current(&workspace()?, &rows.choice()?, output);
+        Command::Fit(arguments) if arguments.check => {
+            return evidence::constants_are_current(
+                &workspace()?,
+                &arguments.rows.choice()?,
+                output,
+            );
         }
         Command::Check(arguments) => return evidence::check(&workspace()?, &arguments, output),
-        Command::Fit { rows, .. } => evidence::fit(&workspace()?, &rows.choice()?, output),
+        Command::Fit(arguments) => evidence::fit(&workspace()?, &arguments, output),
         Command::Suggest { question, server } => {
             let (workspace, settings) = (workspace()?, server.settings()?);
             output.answer(&output::with_progress("Fitting", || {

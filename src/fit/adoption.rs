@@ -89,7 +89,7 @@ impl<X: Predictor> Testimony<X> {
         if let Some((model, _)) = self.fitted_on().and_then(|(_, rows)| {
             rows.models
                 .iter()
-                .find(|(model, _)| model.name == curve.formula.name)
+                .find(|(model, _)| model.name == curve.name())
         }) {
             support.rmse = model.rmse;
             support.cv_rmse = model.cv_rmse;
@@ -117,8 +117,7 @@ impl<X: Predictor> Testimony<X> {
             .as_ref()
             .filter(|save| save.is_tested)?
             .curve
-            .formula
-            .name;
+            .name();
         let readings = self.player.as_ref()?.readings;
         Some(match self.evidence() {
             Evidence::Confirmed => Verdict::Confirmed {
@@ -139,7 +138,7 @@ impl<X: Predictor> Testimony<X> {
     pub fn summary<Q: Curved<X = X>>(&self, game: Game, rows: usize) -> QuantityFit {
         let shown = self.shown().map(|(_, rows)| rows);
         let unfitted = || {
-            X::FORMULAS
+            X::formulas()
                 .iter()
                 .map(|formula| (ModelFit::unfitted(formula, Unfitted::NoRows), None))
                 .collect()
@@ -160,11 +159,10 @@ impl<X: Predictor> Testimony<X> {
             rows,
             rows_compared: shown.map_or(0, |rows| rows.coverage.rows_compared),
             compared_on: self.shown().map(|(origin, _)| origin),
-            adopted: self.curve().formula.name,
+            adopted: self.curve().name(),
             standing: shown
                 .map_or(Curve::published(), |rows| rows.standing)
-                .formula
-                .name,
+                .name(),
             decision: shown.map_or(Decision::NoRows, |rows| rows.decision),
             evidence: self.evidence(),
             verdict: self.verdict(),

@@ -58,7 +58,12 @@ pub(super) fn assess<Q: Curved>(
 ) -> Option<Assessment<Q::X>> {
     let layout = &observations.layout;
     let mut latest: Option<Assessment<Q::X>> = None;
-    for span in spans(layout, &observations.all, known) {
+    // A formula that is only on trial mustn't decide where the rows are cut.
+    for span in spans(
+        layout,
+        &observations.all,
+        &KnownCurves::new(known.standing, known.all()),
+    ) {
         let standing = latest
             .as_ref()
             .map_or(known.standing, |earlier| earlier.curve);
@@ -167,7 +172,7 @@ fn is_tested<Q: Measured>(
     let sound = adopted.sound_groups().flat_map(|group| &group.kept);
     let is_borne_out =
         layout.has_spread(sound.clone()) && adopted.explains_rows() && selection.favoured.is_none();
-    let published = candidates.of_formula(&Q::X::FORMULAS[0]);
+    let published = candidates.of_formula(&Q::X::formulas()[0]);
     match selection.decision {
         Decision::Replaced { .. } => true,
         _ if adopted.curve().is_published() => is_borne_out && count_runs(sound) >= FEWEST_READINGS,
@@ -197,7 +202,7 @@ fn unrefuted<X: Predictor + Send + Sync>(
                 .filter(|rival| !rival.fit.parameters.is_empty());
             free.filter(nearly_ties).map(Explanation::name).collect()
         }
-        _ if adopted.curve().is_published() => vec![X::FORMULAS[1].name],
+        _ if adopted.curve().is_published() => vec![&X::formulas()[1].name],
         _ => vec![adopted.name()],
     }
 }

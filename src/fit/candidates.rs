@@ -4,13 +4,15 @@ use rayon::prelude::*;
 
 use super::hypothesis::{Candidate, Hypothesis};
 use super::observations::{Layout, Observation};
+use super::outcome::Eligibility;
+use super::own_models;
 use super::policy::CLEAR_LEAD;
 use super::quantities::Measured;
 use super::sources::Explanation;
 use super::two_servers::with_splits;
 use super::wrong_figures::with_wrong_figures;
 use crate::game::Game;
-use crate::model::{Constants, Curve, Formula, Predictor};
+use crate::model::{Constants, Curve, Formula, OwnModel, Predictor};
 use crate::stats::SolveError;
 
 /// The curves that are known before the rows are seen.
@@ -19,6 +21,8 @@ pub(super) struct KnownCurves<X: 'static> {
     pub standing: Curve<X>,
     /// Rivals with no free parameter, such as the other game's curve.
     others: Vec<Curve<X>>,
+    /// The user's formulas, to fit beside the built-in ones.
+    pub own_models: Vec<OwnModel>,
 }
 
 /// The standing curve's best explanations of a sample.
@@ -32,6 +36,15 @@ pub(super) struct Defence<X: 'static> {
 pub(super) struct Rival<X: 'static> {
     pub candidate: Candidate<X>,
     pub explanation: Result<Explanation<X>, SolveError>,
+    pub eligibility: Eligibility,
+}
+
+impl<X> Rival<X> {
+    /// Its explanation, if that may bear on what is adopted.
+    fn in_the_running(&self) -> Option<&Explanation<X>> {
+        let may_be_adopted = matches!(self.eligibility, Eligibility::BuiltIn | Eligibility::Kept);
+        self.explanation.as_ref().ok().filter(|_| may_be_adopted)
+    }
 }
 
 pub(super) struct Candidates<X: 'static> {
@@ -45,6 +58,7 @@ impl<X: Predictor> KnownCurves<X> {
         let mut known = Self {
             standing,
             others: Vec::new(),
+            own_models: Vec::new(),
         };
         for curve in [Curve::published()].into_iter().chain(others) {
             if curve != standing && !known.others.contains(&curve) {
@@ -66,7 +80,17 @@ impl<X: Predictor> KnownCurves<X> {
 
     /// The same curves, with `standing` in the lead.
     pub fn led_by(&self, standing: Curve<X>) -> Self {
-        Self::new(standing, self.all())
+        Self::new(standing, self.all()).with(&self.own_models)
+    }
+
+    /// The same, with those of `models` that are of this quantity.
+    pub fn with(mut self, models: &[OwnModel]) -> Self {
+        self.own_models = models
+            .iter()
+            .filter(|model| model.is_of::<X>())
+            .cloned()
+            .collect();
+        self
     }
 
     pub fn all(&self) -> impl Iterator<Item = Curve<X>> {
@@ -129,15 +153,33 @@ impl<X: Predictor + Send + Sync> Candidates<X> {
         Some(Self { defence, rivals })
     }
 
-    /// The rivals that could be fitted.
-    pub fn fitted_rivals(&self) -> impl Iterator<Item = &Explanation<X>> {
+    /// The built-in formulas, then the user's.
+    pub fn formulas(&self) -> Vec<&'static Formula> {
+        let free = self
+            .rivals
+            .iter()
+            .filter(|rival| matches!(rival.candidate, Candidate::Free(_)));
+        let own = free
+            .map(|rival| rival.candidate.formula())
+            .filter(|formula| formula.is_own);
+        X::formulas().iter().chain(own).collect()
+    }
+
+    pub fn eligibility_of(&self, formula: &Formula) -> Eligibility {
+        let is_own = |rival: &&Rival<X>| matches!(rival.candidate, Candidate::Free(start) if start.name() == formula.name);
         self.rivals
             .iter()
-            .filter_map(|rival| rival.explanation.as_ref().ok())
+            .find(is_own)
+            .map_or(Eligibility::BuiltIn, |rival| rival.eligibility)
+    }
+
+    /// The rivals that could be fitted, and may be adopted.
+    pub fn fitted_rivals(&self) -> impl Iterator<Item = &Explanation<X>> {
+        self.rivals.iter().filter_map(Rival::in_the_running)
     }
 
     /// One formula's own fit. For `published`, that may be the standing curve's.
-    pub fn of_formula(&self, formula: &Formula<X>) -> Result<&Explanation<X>, SolveError> {
+    pub fn of_formula(&self, formula: &Formula) -> Result<&Explanation<X>, SolveError> {
         let is_own = |candidate: Candidate<X>| {
             candidate.formula().name == formula.name
                 && candidate.start().len() == formula.parameters.len()
@@ -160,65 +202,68 @@ fn is_better<X>(a: &Explanation<X>, b: &Explanation<X>) -> bool {
     a.score > b.score
 }
 
-/// Every other known curve, and every formula that has parameters.
+/// Every other known curve, every built-in formula that has parameters, and the user's formulas.
 fn rivals<Q: Measured>(
     layout: &Layout<Q>,
     sample: &[Observation],
     known: &KnownCurves<Q::X>,
 ) -> Vec<Rival<Q::X>> {
     let held = known.others.iter().copied().map(Candidate::Held);
-    let free = Q::X::FORMULAS
+    let free = Q::X::formulas()
         .iter()
         .filter(|formula| !formula.parameters.is_empty())
-        .map(Candidate::Free);
-    let candidates: Vec<Candidate<Q::X>> = held.chain(free).collect();
+        .map(Candidate::free);
+    let own = known
+        .own_models
+        .iter()
+        .map(|model| (own_models::candidate(model, layout, sample), Some(model)));
+    let candidates: Vec<(Candidate<Q::X>, Option<&OwnModel>)> = held
+        .chain(free)
+        .map(|candidate| (candidate, None))
+        .chain(own)
+        .collect();
     let explain_all = |corrections: &Hypothesis<Q::X>| -> Vec<Rival<Q::X>> {
-        let explain = |&candidate| Rival {
-            candidate,
-            explanation: Explanation::new(
+        let explain = |&(candidate, model): &(Candidate<Q::X>, Option<&OwnModel>)| {
+            let explanation = Explanation::new(
                 layout,
                 sample,
                 Hypothesis {
                     candidate,
                     ..corrections.clone()
                 },
-            ),
+            );
+            let fitted = || explanation.as_ref().ok().map(Explanation::curve);
+            let eligibility = model.map_or(Eligibility::BuiltIn, |model| {
+                own_models::eligibility(model, fitted())
+            });
+            Rival {
+                candidate,
+                explanation,
+                eligibility,
+            }
         };
         candidates.par_iter().map(explain).collect()
     };
 
     let mut rivals = explain_all(&Hypothesis::plain(Candidate::Held(known.standing)));
-    let score = |rival: &Rival<Q::X>| {
-        rival
-            .explanation
-            .as_ref()
-            .map_or(f64::NEG_INFINITY, |explanation| explanation.score)
-    };
-    let Some(best) =
-        (0..rivals.len()).max_by(|&a, &b| score(&rivals[a]).total_cmp(&score(&rivals[b])))
-    else {
+    let scores = rivals
+        .iter()
+        .enumerate()
+        .filter_map(|(place, rival)| Some((place, rival.in_the_running()?.score)));
+    let Some((best, _)) = scores.max_by(|a, b| a.1.total_cmp(&b.1)) else {
         return rivals;
     };
     // Figures that the best rival finds to be wrong are corrected for them all.
-    let Rival {
-        candidate,
-        explanation,
-    } = rivals.remove(best);
-    let explanation =
-        explanation.map(|explanation| with_wrong_figures(layout, sample, explanation));
-    if let Some(corrected) = explanation
-        .as_ref()
-        .ok()
+    let mut rival = rivals.remove(best);
+    rival.explanation = rival
+        .explanation
+        .map(|explanation| with_wrong_figures(layout, sample, explanation));
+    if let Some(corrected) = rival
+        .in_the_running()
         .filter(|best| !best.hypothesis().figures.is_empty())
     {
         return explain_all(corrected.hypothesis());
     }
-    rivals.insert(
-        best,
-        Rival {
-            candidate,
-            explanation,
-        },
-    );
+    rivals.insert(best, rival);
     rivals
 }

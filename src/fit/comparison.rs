@@ -9,7 +9,8 @@ use super::candidates::Candidates;
 use super::hypothesis::{Candidate, Regression};
 use super::noise::{Status, Trust};
 use super::observations::{Layout, Observation, to_noise_class};
-use super::outcome::{ModelFit, Unfitted};
+use super::outcome::{Eligibility, ModelFit, Unfitted};
+use super::own_models::has_free_scale;
 use super::policy::OUT_OF_THE_RUNNING;
 use super::quantities::Measured;
 use super::significant;
@@ -73,19 +74,26 @@ pub(super) fn compare<Q: Measured>(
         folds,
         cells,
     };
-    let published = candidates.of_formula(&Q::X::FORMULAS[0]);
+    let published = candidates.of_formula(&Q::X::formulas()[0]);
     let baseline = published.map_or(f64::NAN, |published| published.score);
-    let model = |formula: &'static Formula<Q::X>| {
+    let model = |formula: &'static Formula| {
         let fitted = candidates
             .of_formula(formula)
             .and_then(|own| bench.model(own, baseline));
-        match fitted {
+        let (model, curve) = match fitted {
             Ok((model, curve)) => (model, Some(curve)),
             Err(error) => (ModelFit::unfitted(formula, Unfitted::Unsolved(error)), None),
-        }
+        };
+        (
+            ModelFit {
+                eligibility: candidates.eligibility_of(formula),
+                ..model
+            },
+            curve,
+        )
     };
     Comparison {
-        models: Q::X::FORMULAS.par_iter().map(model).collect(),
+        models: candidates.formulas().into_par_iter().map(model).collect(),
         cells: bench.cells,
     }
 }
@@ -176,15 +184,10 @@ impl<Q: Measured> Bench<'_, '_, Q> {
             .iter()
             .enumerate()
             .map(|(slot, parameter)| {
-                let natural = |varied: f64| {
-                    if parameter.positive {
-                        varied.min(700.0).exp()
-                    } else {
-                        varied
-                    }
-                };
+                let natural =
+                    |varied: f64| candidate.parameter(slot, varied.into()).value.min(f64::MAX);
                 (
-                    parameter.name,
+                    parameter.name.as_str(),
                     fit.estimate(slot)
                         .map(|varied| significant(natural(varied), 10)),
                 )
@@ -192,8 +195,9 @@ impl<Q: Measured> Bench<'_, '_, Q> {
         let held_out = self.held_out_parameters(&training, &candidate, &fit, &states);
         let cv_rmse = held_out.and_then(|by_fold| self.rmse(&candidate, &by_fold));
         let model = ModelFit {
-            name: formula.name,
-            formula: formula.expression.to_string(),
+            name: &formula.name,
+            eligibility: Eligibility::BuiltIn,
+            formula: formula.to_string(),
             rmse: self.rmse(&candidate, &vec![fit.parameters.clone(); FOLDS]),
             cv_rmse,
             score: Some(significant(own.score - baseline, 6)).filter(|lead| lead.is_finite()),
@@ -206,13 +210,8 @@ impl<Q: Measured> Bench<'_, '_, Q> {
     /// Whether a model's values are given with the sound sources' offsets at 0. Otherwise nothing bounds
     /// a scale, and a model would trade shape for offsets that a known curve shows there are none of.
     fn takes_rates_as_stated(&self, own: &Explanation<Q::X>) -> bool {
-        let has_scale = own
-            .candidate()
-            .formula()
-            .parameters
-            .iter()
-            .any(|parameter| parameter.mimics_a_rate);
-        has_scale || (self.leader.fit.parameters.is_empty() && self.leader.is_untroubled())
+        has_free_scale(&own.curve())
+            || (self.leader.fit.parameters.is_empty() && self.leader.is_untroubled())
     }
 
     /// The states that each group may be in.

@@ -53,7 +53,7 @@ impl Design {
 }
 
 fn gradient_squared(level: f64) -> Matrix2<f64> {
-    let power = Candidate::Free(&Size::FORMULAS[1]);
+    let power = Candidate::free(&Size::formulas()[1]);
     let gradient = power.at::<Torpor>(&power.start())(&Size::usual(level))
         .slopes
         .xy();

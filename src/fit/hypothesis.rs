@@ -1,19 +1,18 @@
 //! What might explain the rows: a curve, and perhaps some corrections to the rows.
 
-use std::array;
 use std::collections::BTreeMap;
 
 use super::observations::{Layout, Observation};
 use super::quantities::Measured;
 use super::significant;
-use crate::model::{Curve, Dual, Formula, MAX_PARAMETERS, Predictor};
+use crate::model::{Curve, Dual, Formula, MAX_PARAMETERS, Parameter, Predictor};
 use crate::stats::random_offsets::{Datum, Fit, Problem, Tangent, Vector};
 
 /// A curve, and how much of it a fit may vary.
 #[derive(Debug)]
 pub(super) enum Candidate<X: 'static> {
-    /// A formula with every parameter free. Positive ones are varied as logarithms.
-    Free(&'static Formula<X>),
+    /// A formula with every parameter free, from these values. Positive ones are varied as logarithms.
+    Free(Curve<X>),
     /// A curve known beforehand.
     Held(Curve<X>),
     /// A known curve times one free factor, as if all the sources shared an unnoted rate.
@@ -57,26 +56,39 @@ impl<X> Clone for Hypothesis<X> {
 }
 
 impl<X: Predictor> Candidate<X> {
-    pub fn formula(&self) -> &'static Formula<X> {
-        match self {
-            Self::Free(formula) => formula,
-            Self::Held(curve) | Self::Rescaled(curve) => curve.formula,
-        }
+    /// A built-in formula, from its own start.
+    pub fn free(formula: &'static Formula) -> Self {
+        let start: Vec<f64> = formula
+            .parameters
+            .iter()
+            .map(|parameter| parameter.start)
+            .collect();
+        Self::Free(Curve::exact(formula, &start))
+    }
+
+    pub fn formula(&self) -> &'static Formula {
+        let (Self::Free(curve) | Self::Held(curve) | Self::Rescaled(curve)) = self;
+        curve.formula
     }
 
     /// The first values of what is varied.
     pub fn start(&self) -> Vec<f64> {
         match self {
-            Self::Free(formula) => {
-                let parameters = formula.parameters.iter();
-                parameters
-                    .map(|parameter| {
-                        if parameter.positive {
-                            parameter.start.ln()
-                        } else {
-                            parameter.start
-                        }
-                    })
+            Self::Free(start) => {
+                let varied = |(slot, parameter): (usize, &Parameter)| {
+                    let value = start.values[slot];
+                    if parameter.positive {
+                        value.ln()
+                    } else {
+                        value / unit(value)
+                    }
+                };
+                start
+                    .formula
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .map(varied)
                     .collect()
             }
             Self::Held(_) => Vec::new(),
@@ -84,28 +96,38 @@ impl<X: Predictor> Candidate<X> {
         }
     }
 
-    /// The formula's parameters, as functions of what is varied.
-    fn parameters(&self, varied: &[f64]) -> [Dual; MAX_PARAMETERS] {
+    /// The formula's parameter in `slot`, from what is varied there.
+    pub fn parameter(&self, slot: usize, varied: Dual) -> Dual {
         match self {
-            Self::Free(formula) => array::from_fn(|slot| match formula.parameters.get(slot) {
-                Some(parameter) if parameter.positive => Dual::variable(varied[slot], slot).exp(),
-                Some(_) => Dual::variable(varied[slot], slot),
-                None => 0.0.into(),
-            }),
-            Self::Held(curve) | Self::Rescaled(curve) => curve.values.map(Dual::from),
+            Self::Free(start) if start.formula.parameters[slot].positive => varied.exp(),
+            Self::Free(start) => varied * unit(start.values[slot]),
+            Self::Held(curve) | Self::Rescaled(curve) => curve.values[slot].into(),
         }
+    }
+
+    /// All the formula's parameters.
+    fn parameters(&self, varied: &[f64]) -> [Dual; MAX_PARAMETERS] {
+        let mut parameters = Dual::variables(varied);
+        for (slot, parameter) in parameters[..self.formula().parameters.len()]
+            .iter_mut()
+            .enumerate()
+        {
+            *parameter = self.parameter(slot, *parameter);
+        }
+        parameters
     }
 
     /// Its prediction on the fitted scale, as a function of the predictor.
     pub fn at<Q: Measured<X = X>>(&self, varied: &[f64]) -> impl Fn(&X) -> Tangent + use<Q, X> {
         let parameters = self.parameters(varied);
-        let evaluate = self.formula().evaluate;
+        let formula = self.formula();
         let shift = match self {
             Self::Rescaled(_) => Dual::variable(varied[0], 0),
             _ => 0.0.into(),
         };
-        move |x| {
-            let Dual { value, slopes } = Q::to_fitted_scale(evaluate(x, parameters)) + shift;
+        move |x: &X| {
+            let Dual { value, slopes } =
+                Q::to_fitted_scale(x.evaluate(formula, &parameters)) + shift;
             Tangent {
                 value,
                 slopes: Vector::from(slopes),
@@ -131,7 +153,7 @@ impl<X: Predictor> Candidate<X> {
     /// The curve that a fit found, rounded so that platforms agree on its digits.
     pub fn curve(&self, fit: &Fit) -> Curve<X> {
         let formula = match *self {
-            Self::Free(formula) => formula,
+            Self::Free(start) => start.formula,
             Self::Held(curve) | Self::Rescaled(curve) => return curve,
         };
         let parameters = self.parameters(&fit.parameters);
@@ -142,12 +164,23 @@ impl<X: Predictor> Candidate<X> {
                 6,
             )
         };
-        Curve {
+        let mut curve = Curve::exact(
             formula,
-            values: parameters.map(|parameter| significant(parameter.value, 10)),
-            covariance: array::from_fn(|row| array::from_fn(|column| cell(row, column))),
+            &parameters.map(|parameter| significant(parameter.value, 10)),
+        );
+        let varied = formula.parameters.len();
+        for (row, cells) in curve.covariance[..varied].iter_mut().enumerate() {
+            for (column, value) in cells[..varied].iter_mut().enumerate() {
+                *value = cell(row, column);
+            }
         }
+        curve
     }
+}
+
+/// A parameter is varied in units of its own size, which the solver's weak prior takes for granted.
+fn unit(start: f64) -> f64 {
+    start.abs().max(1.0)
 }
 
 impl<X> Hypothesis<X> {

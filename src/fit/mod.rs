@@ -31,6 +31,7 @@ mod noise;
 mod observations;
 mod outcome;
 mod outliers;
+mod own_models;
 mod plot_data;
 pub(crate) mod policy;
 mod predictions;
@@ -51,10 +52,10 @@ pub use diagnosis::{
 };
 pub use new_row::{Remark, remarks_on};
 pub use noise::Status;
-pub use outcome::{ModelFit, Noise, Outcome, QuantityFit, Unfitted, Verdict};
+pub use outcome::{Eligibility, ModelFit, Noise, Outcome, QuantityFit, Unfitted, Verdict};
 pub use quantities::Quantity;
 pub use questions::Question;
-pub use run::{diagnose, fit};
+pub use run::{diagnose, fit, fit_with};
 pub use selection::Decision;
 pub use suggest::{Advice, AdviceInput, Prediction, Suggestion, suggest};
 

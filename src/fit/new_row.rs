@@ -61,7 +61,7 @@ fn remark<Q: Measured>(all: &Measurements, line: u32, constants: &Constants) -> 
     };
     let is_on_nearest = deviations(nearest) < SLIP_DEVIATIONS;
     if is_on_nearest && !beats(known.standing) {
-        let model = known.standing.formula.name;
+        let model = known.standing.name();
         return (nearest == known.standing && known.all().any(beats)).then_some(Remark::Favours {
             model,
             in_use: true,
@@ -87,7 +87,7 @@ fn remark<Q: Measured>(all: &Measurements, line: u32, constants: &Constants) -> 
     }
     if is_on_nearest {
         return Some(Remark::Favours {
-            model: nearest.formula.name,
+            model: nearest.name(),
             in_use: false,
         });
     }

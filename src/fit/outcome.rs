@@ -92,6 +92,9 @@ pub struct ModelFit {
     pub name: &'static str,
     /// Its formula.
     pub formula: String,
+    /// Whether it may be adopted.
+    #[serde(flatten)]
+    pub eligibility: Eligibility,
     /// Its unweighted error: in multiples of the level-1 drain, or in points of effectiveness.
     pub rmse: Option<f64>,
     /// The same, with each row predicted by a fit without it.
@@ -103,6 +106,23 @@ pub struct ModelFit {
     /// Why a figure is missing.
     #[serde(skip)]
     pub lack: Option<Unfitted>,
+}
+
+/// Whether a model may be adopted.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(tag = "eligibility", rename_all = "snake_case")]
+pub enum Eligibility {
+    /// It may: it comes with tamefit.
+    BuiltIn,
+    /// It may: the workspace keeps it.
+    Kept,
+    /// It may not: it was given for this fit alone.
+    OnTrial,
+    /// It may not: as fitted, it has no usable value somewhere.
+    Undefined {
+        /// The first such level, or x.
+        at: f64,
+    },
 }
 
 /// Why a model lacks some or all of its figures.
@@ -148,10 +168,11 @@ impl QuantityFit {
 }
 
 impl ModelFit {
-    pub(super) fn unfitted<X>(formula: &Formula<X>, why: Unfitted) -> Self {
+    pub(super) fn unfitted(formula: &'static Formula, why: Unfitted) -> Self {
         Self {
-            name: formula.name,
-            formula: formula.expression.to_string(),
+            name: &formula.name,
+            eligibility: Eligibility::BuiltIn,
+            formula: formula.to_string(),
             rmse: None,
             cv_rmse: None,
             score: None,

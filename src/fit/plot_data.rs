@@ -77,14 +77,14 @@ impl PlotData {
             } else {
                 (*fitted)?
             };
-            let curve = if curve.formula.name == adopted.formula.name {
+            let curve = if curve.name() == adopted.name() {
                 *adopted
             } else {
                 curve
             };
             Some(Trace {
                 index,
-                name: curve.formula.name,
+                name: curve.name(),
                 values: values(&curve),
             })
         };

@@ -57,6 +57,8 @@ pub const EXPLAINED_SHARE: f64 = 0.6;
 pub const HONEST_SCATTER: f64 = 0.02;
 /// A parameter that mimics a server rate needs no proof while it is this near its usual value.
 pub const USUAL_SCALE: f64 = 0.02;
+/// A user's formula has a scale of its own if its parameters set this share of its value at level 1, or of its first loss.
+pub const FREE_SCALE: f64 = 0.25;
 /// A rival's lead is tried without each of at most this many runs.
 pub const MOST_LEFT_OUT: usize = 12;
 

@@ -10,7 +10,7 @@ use super::provenance::{self, behind_figures, rows_digest};
 use super::quantities::{Curved, Effectiveness, Hits, Hunger, Measured, Time, Torpor};
 use crate::game::Game;
 use crate::measurement::{Measurements, Origin};
-use crate::model::{Constants, Figure};
+use crate::model::{Constants, Figure, OwnModel};
 
 /// Save rows come first, since players' readings are held against what they give.
 const ORIGINS: [Origin; 2] = [Origin::Save, Origin::Player];
@@ -22,18 +22,23 @@ const ORIGINS: [Origin; 2] = [Origin::Save, Origin::Player];
 ///
 /// let catalogs = Catalogs::bundled();
 /// let rows = Measurements::parse("torpor.csv", include_str!("../../measurements/torpor.csv"), &catalogs)?;
-/// assert_eq!(fit(&rows).constants.asa.torpor.curve.formula.name, "pool");
+/// assert_eq!(fit(&rows).constants.asa.torpor.curve.name(), "pool");
 /// # Ok::<(), tamefit::Error>(())
 /// ```
 pub fn fit(all: &Measurements) -> Outcome {
+    fit_with(all, &[])
+}
+
+/// The same, with a user's formulas among the rivals.
+pub fn fit_with(all: &Measurements, models: &[OwnModel]) -> Outcome {
     let (mut torpor, mut feeding) = (Fitter::new(all), Fitter::new(all));
     rayon::join(
         || {
-            torpor.curve::<Torpor>();
+            torpor.curve::<Torpor>(models);
             torpor.figures::<Hits>();
         },
         || {
-            feeding.curve::<Effectiveness>();
+            feeding.curve::<Effectiveness>(models);
             feeding.figures::<Hunger>();
             feeding.figures::<Time>();
         },
@@ -136,7 +141,7 @@ impl<'f, 'a> Fitter<'f, 'a> {
         }
     }
 
-    fn curve<Q: Curved>(&mut self) {
+    fn curve<Q: Curved>(&mut self, models: &[OwnModel]) {
         let mut testimonies = Game::ALL.map(|_| Testimony {
             save: None,
             player: None,
@@ -144,7 +149,10 @@ impl<'f, 'a> Fitter<'f, 'a> {
         let mut rows = Game::ALL.map(|_| 0);
         self.each_origin_and_game(|observations: &Observations<Q>, constants| {
             let (game, origin) = (observations.layout.game, observations.layout.origin);
-            let assessment = assess(observations, &KnownCurves::in_force::<Q>(constants, game));
+            let assessment = assess(
+                observations,
+                &KnownCurves::in_force::<Q>(constants, game).with(models),
+            );
             let figures = assessment
                 .as_ref()
                 .map_or(Vec::new(), |assessment| assessment.figures.clone());

@@ -10,9 +10,9 @@ use super::candidates::{Candidates, Defence};
 use super::hypothesis::Candidate;
 use super::noise::{Status, Trust};
 use super::observations::{Layout, Observation};
+use super::own_models::is_off_scale;
 use super::policy::{
     CLEAR_LEAD, FEWEST_READINGS, MOST_LEFT_OUT, NEAR_TIE, SLIP_LOG_LIKELIHOOD, SMALLEST_DIFFERENCE,
-    USUAL_SCALE,
 };
 use super::quantities::Measured;
 use super::sources::{Explanation, free_readings};
@@ -248,13 +248,7 @@ impl<Q: Measured> Trial<'_, '_, Q> {
 
 /// Whether a fit has moved a parameter that a server rate could have moved as well.
 pub(super) fn has_unusual_scale<X: Predictor>(explanation: &Explanation<X>) -> bool {
-    let Candidate::Free(formula) = explanation.candidate() else {
-        return false;
-    };
-    let mut parameters = formula.parameters.iter().zip(explanation.curve().values);
-    parameters.any(|(parameter, value)| {
-        parameter.mimics_a_rate && (value / parameter.start - 1.0).abs() > USUAL_SCALE
-    })
+    matches!(explanation.candidate(), Candidate::Free(_)) && is_off_scale(&explanation.curve())
 }
 
 /// How far two curves are apart among the readings, on the fitted scale.

@@ -125,7 +125,7 @@ impl<X: Predictor> Explanation<X> {
     }
 
     pub fn name(&self) -> &'static str {
-        self.candidate().formula().name
+        &self.candidate().formula().name
     }
 
     pub fn curve(&self) -> Curve<X> {
@@ -279,9 +279,12 @@ mod tests {
             ("b", &LEVELS, &|level| 0.8 * pool(level)),
             ("c", &LEVELS, &laggy),
         ]));
-        let explanation =
-            Explanation::of_curve(&rows.layout, &rows.all, Candidate::Free(&Size::FORMULAS[2]))
-                .unwrap();
+        let explanation = Explanation::of_curve(
+            &rows.layout,
+            &rows.all,
+            Candidate::free(&Size::formulas()[2]),
+        )
+        .unwrap();
         let statuses: Vec<Status> = explanation
             .groups
             .iter()
@@ -295,8 +298,11 @@ mod tests {
     #[test]
     fn two_readings_dont_test_two_parameters() {
         let rows = torpor(&rate_rows(&[("a", &[5.0, 150.0], &pool)]));
-        let power =
-            Explanation::of_curve(&rows.layout, &rows.all, Candidate::Free(&Size::FORMULAS[1]));
+        let power = Explanation::of_curve(
+            &rows.layout,
+            &rows.all,
+            Candidate::free(&Size::formulas()[1]),
+        );
         assert_eq!(power.err(), Some(SolveError::TooFew));
     }
 }

@@ -155,10 +155,7 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
     } else {
         outcome.constants.of(game).torpor.curves()
     } {
-        if rivals
-            .iter()
-            .all(|listed| listed.formula.name != curve.formula.name)
-        {
+        if rivals.iter().all(|listed| listed.name() != curve.name()) {
             rivals.push(curve);
         }
     }
@@ -183,7 +180,7 @@ pub fn suggest(outcome: &Outcome, catalog: &Catalog, input: &AdviceInput) -> Res
         let predict = |curve: &Curve<Size>| {
             let drain = drain * curve.at(&size) / outcome.constants.of(game).torpor.curve.at(&size);
             Prediction {
-                model: curve.formula.name,
+                model: curve.name(),
                 drain,
                 drop: drain * chosen.seconds,
             }

@@ -1,6 +1,6 @@
 //! `custom.toml`: a user's own creatures, diets and foods, and corrections to ours.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use toml::{Spanned, Table};
 
 use super::{Catalog, Creature, Food, Game, names};
@@ -23,6 +23,9 @@ struct CustomFile {
     creature: Vec<Spanned<Table>>,
     #[serde(default)]
     food: Vec<Spanned<FoodEntry>>,
+    /// Read with the other formulas.
+    #[serde(rename = "model")]
+    _models: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]

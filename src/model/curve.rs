@@ -1,108 +1,29 @@
-//! A formula, and a formula with values for its parameters.
+//! A formula with values for its parameters.
 
-use std::{array, collections::BTreeMap, fmt};
+use std::{array, collections::BTreeMap, marker::PhantomData};
 
 use serde::{Deserialize, Serialize};
 
-use super::Dual;
+use super::{Dual, Formula, Parameter, Predictor};
 use crate::error::quoted;
 
 /// The most parameters that a formula may have.
-pub const MAX_PARAMETERS: usize = 3;
+pub const MAX_PARAMETERS: usize = 6;
 
 /// Standard deviations to either side that hold 95% of a normal distribution.
 pub const Z_95: f64 = 1.959_963_984_540_054;
-
-/// What a family of rival formulas is evaluated at.
-pub trait Predictor: Sized + 'static {
-    /// The rivals, with `published` first, and next its own formula with the parameters set free.
-    const FORMULAS: &'static [Formula<Self>];
-}
-
-/// One model of a quantity.
-#[derive(Debug)]
-pub struct Formula<X> {
-    /// Its name in reports and in `constants.toml`.
-    pub name: &'static str,
-    /// What a fit may vary.
-    pub parameters: &'static [Parameter],
-    /// The formula as reports and exports spell it. Tests hold it to `evaluate`.
-    pub expression: Expression,
-    /// The formula itself.
-    pub evaluate: fn(&X, [Dual; MAX_PARAMETERS]) -> Dual,
-}
-
-/// A formula as text, using only arithmetic, `pow`, `exp` and `log`.
-#[derive(Debug, Clone, Copy)]
-pub enum Expression {
-    /// The quantity itself.
-    Whole(&'static str),
-    /// What each item in turn takes from the effectiveness `e`.
-    PerItem(&'static str),
-}
-
-/// A number in a formula that a fit may vary.
-#[derive(Debug)]
-pub struct Parameter {
-    /// Its name.
-    pub name: &'static str,
-    /// Where a fit starts from.
-    pub start: f64,
-    /// Whether it must stay above 0.
-    pub positive: bool,
-    /// Whether a server's rate has the same effect as a change from its start.
-    pub mimics_a_rate: bool,
-}
-
-impl Parameter {
-    /// A parameter that may take any value.
-    pub const fn any(name: &'static str, start: f64) -> Self {
-        Self {
-            name,
-            start,
-            positive: false,
-            mimics_a_rate: false,
-        }
-    }
-
-    /// A parameter that stays above 0.
-    pub const fn positive(name: &'static str, start: f64) -> Self {
-        Self {
-            name,
-            start,
-            positive: true,
-            mimics_a_rate: false,
-        }
-    }
-
-    /// The same, where a server's rate has the effect of changing it.
-    pub const fn mimicking_a_rate(self) -> Self {
-        Self {
-            mimics_a_rate: true,
-            ..self
-        }
-    }
-}
-
-impl fmt::Display for Expression {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(text) => f.write_str(text),
-            Self::PerItem(text) => write!(f, "each item takes {text}"),
-        }
-    }
-}
 
 /// A formula with its parameters' values and covariance.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(try_from = "StoredCurve", into = "StoredCurve", bound = "X: Predictor")]
 pub struct Curve<X: 'static> {
     /// The formula.
-    pub formula: &'static Formula<X>,
+    pub formula: &'static Formula,
     /// Its parameters' values, in the formula's order.
     pub values: [f64; MAX_PARAMETERS],
     /// Their covariance.
     pub covariance: [[f64; MAX_PARAMETERS]; MAX_PARAMETERS],
+    predictor: PhantomData<fn(&X)>,
 }
 
 impl<X> Copy for Curve<X> {}
@@ -115,51 +36,55 @@ impl<X> Clone for Curve<X> {
 
 impl<X> PartialEq for Curve<X> {
     fn eq(&self, other: &Self) -> bool {
-        self.formula.name == other.formula.name && self.values == other.values
+        std::ptr::eq(self.formula, other.formula) && self.values == other.values
     }
 }
 
 impl<X: Predictor> Curve<X> {
     /// The curve that other calculators use.
     pub fn published() -> Self {
-        Self::exact(&X::FORMULAS[0], &[])
+        Self::exact(&X::formulas()[0], &[])
     }
 
     /// `formula` at `values`, with no uncertainty.
-    pub fn exact(formula: &'static Formula<X>, values: &[f64]) -> Self {
+    pub fn exact(formula: &'static Formula, values: &[f64]) -> Self {
         let values = array::from_fn(|slot| values.get(slot).copied().unwrap_or(0.0));
         Self {
             formula,
             values,
             covariance: Default::default(),
+            predictor: PhantomData,
         }
     }
 
     /// The formula called `name`, at `values`.
     pub fn named(name: &str, values: &[f64]) -> Option<Self> {
-        let fits = |formula: &&Formula<X>| {
-            formula.name == name && formula.parameters.len() == values.len()
-        };
-        X::FORMULAS
+        let fits =
+            |formula: &&Formula| formula.name == name && formula.parameters.len() == values.len();
+        X::formulas()
             .iter()
             .find(fits)
             .map(|formula| Self::exact(formula, values))
     }
 
+    /// Its formula's name.
+    pub fn name(&self) -> &'static str {
+        &self.formula.name
+    }
+
     /// Whether this is the published curve.
     pub fn is_published(&self) -> bool {
-        self.formula.name == X::FORMULAS[0].name
+        std::ptr::eq(self.formula, &X::formulas()[0])
     }
 
     /// Its value at `x`.
     pub fn at(&self, x: &X) -> f64 {
-        (self.formula.evaluate)(x, self.values.map(Dual::from)).value
+        x.evaluate(self.formula, &self.values.map(Dual::from)).value
     }
 
     /// Its value at `x`, and the standard error that the parameters give that value.
     pub fn with_error(&self, x: &X) -> (f64, f64) {
-        let Dual { value, slopes } =
-            (self.formula.evaluate)(x, array::from_fn(|i| Dual::variable(self.values[i], i)));
+        let Dual { value, slopes } = x.evaluate(self.formula, &Dual::variables(&self.values));
         let along = |row: &[f64; MAX_PARAMETERS]| {
             row.iter()
                 .zip(slopes)
@@ -186,7 +111,7 @@ impl<X: Predictor> Curve<X> {
         self.formula
             .parameters
             .iter()
-            .map(|parameter| parameter.name)
+            .map(|parameter| parameter.name.as_str())
             .zip(self.values)
     }
 }
@@ -194,6 +119,9 @@ impl<X: Predictor> Curve<X> {
 #[derive(Serialize, Deserialize)]
 struct StoredCurve {
     model: String,
+    /// The text of a user's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formula: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     covariance: Vec<Vec<f64>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -204,7 +132,11 @@ impl<X: Predictor> From<Curve<X>> for StoredCurve {
     fn from(curve: Curve<X>) -> Self {
         let count = curve.formula.parameters.len();
         Self {
-            model: curve.formula.name.to_owned(),
+            model: curve.formula.name.clone(),
+            formula: curve
+                .formula
+                .is_own
+                .then(|| curve.formula.expression.text.clone()),
             covariance: curve.covariance[..count]
                 .iter()
                 .map(|row| row[..count].to_vec())
@@ -221,16 +153,21 @@ impl<X: Predictor> TryFrom<StoredCurve> for Curve<X> {
     type Error = String;
 
     fn try_from(stored: StoredCurve) -> Result<Self, String> {
-        let formula = X::FORMULAS
-            .iter()
-            .find(|formula| formula.name == stored.model);
+        let formula = match &stored.formula {
+            Some(text) => Formula::own(&stored.model, text)
+                .ok()
+                .filter(|formula| formula.is_of::<X>()),
+            None => X::formulas()
+                .iter()
+                .find(|formula| formula.name == stored.model),
+        };
         let formula =
             formula.ok_or_else(|| format!("there is no model {}", quoted(&stored.model)))?;
         let value = |parameter: &Parameter| {
             let usable = |value: &f64| value.is_finite() && (*value > 0.0 || !parameter.positive);
             let value = stored
                 .parameters
-                .get(parameter.name)
+                .get(&parameter.name)
                 .copied()
                 .filter(usable);
             value.ok_or_else(|| {

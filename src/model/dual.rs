@@ -22,11 +22,20 @@ impl Dual {
         }
     }
 
-    /// The chain rule, for a function that has this `value` and `slope` at `self`.
-    fn through(self, value: f64, slope: f64) -> Self {
+    /// A variable for each of `values`, in its slot.
+    pub fn variables(values: &[f64]) -> [Self; MAX_PARAMETERS] {
+        array::from_fn(|slot| Self::variable(values.get(slot).copied().unwrap_or(0.0), slot))
+    }
+
+    /// The chain rule, for a function that has this `value` and `slope` at `self`. What doesn't
+    /// move `self` doesn't move the result, even where the slope is infinite.
+    #[inline]
+    pub(super) fn through(self, value: f64, slope: f64) -> Self {
         Self {
             value,
-            slopes: self.slopes.map(|inner| inner * slope),
+            slopes: self
+                .slopes
+                .map(|inner| if inner == 0.0 { 0.0 } else { inner * slope }),
         }
     }
 
@@ -50,14 +59,15 @@ impl Dual {
         self.through(self.value.ln(), self.value.recip())
     }
 
-    /// `base` to the power `exponent`; 0 for a base of 0 or less.
-    pub fn pow(base: impl Into<Self>, exponent: Self) -> Self {
-        let base = base.into();
-        if base.value > 0.0 {
-            (base.ln() * exponent).exp()
+    /// `base` to the power `exponent`.
+    pub fn pow(base: Self, exponent: Self) -> Self {
+        let value = base.value.powf(exponent.value);
+        let (by_base, by_exponent) = if base.value == 0.0 {
+            (exponent.value * 0_f64.powf(exponent.value - 1.0), 0.0)
         } else {
-            0.0.into()
-        }
+            (exponent.value * value / base.value, value * base.value.ln())
+        };
+        base.through(value, by_base) + exponent.through(0.0, by_exponent)
     }
 }
 

@@ -2,10 +2,9 @@
 //!
 //! Each item has k = the creature's ineffectiveness ÷ the item's affinity, and x is the sum of k.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::Expression::{PerItem, Whole};
-use super::{Dual, Formula, Parameter, Predictor};
+use super::{Dual, Form, Formula, MAX_PARAMETERS, Parameter, Predictor};
 
 /// Everything that a creature has eaten.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,64 +48,79 @@ impl Intake {
     }
 }
 
+static FORMULAS: LazyLock<Vec<Formula>> = LazyLock::new(|| {
+    let formula = |name, text, parameters: &[Parameter]| {
+        Formula::built_in(name, text, Intake::VARIABLES, parameters)
+    };
+    let scale = || Parameter::positive("scale", 1.0).mimicking_a_rate();
+    let stepwise = Formula::built_in(
+        "stepwise",
+        "scale * k * pow(e, power)",
+        &["k", "e"],
+        &[scale(), Parameter::any("power", 2.0)],
+    );
+    vec![
+        formula("published", "1 / (1 + x)", &[]),
+        formula("hyperbolic", "1 / (1 + scale * x)", &[scale()]),
+        Formula {
+            form: Form::PerItem,
+            ..stepwise
+        },
+        formula("exponential", "exp(-scale * x)", &[scale()]),
+        formula("linear", "1 - scale * x", &[scale()]),
+    ]
+});
+
 impl Predictor for Intake {
-    const FORMULAS: &'static [Formula<Self>] = &[
-        Formula {
-            name: "published",
-            parameters: &[],
-            expression: Whole("1 / (1 + x)"),
-            evaluate: |intake, _| hyperbolic(intake, 1.0.into()),
-        },
-        Formula {
-            name: "hyperbolic",
-            parameters: &[SCALE],
-            expression: Whole("1 / (1 + scale * x)"),
-            evaluate: |intake, [scale, ..]| hyperbolic(intake, scale),
-        },
-        Formula {
-            name: "stepwise",
-            parameters: &[SCALE, Parameter::any("power", 2.0)],
-            expression: PerItem("scale * k * pow(e, power)"),
-            evaluate: |intake, [scale, power, ..]| {
-                let take = |e, serving: &Serving| {
-                    after_steps(
-                        e,
-                        scale * intake.ineffectiveness / serving.affinity,
-                        power,
-                        serving.feeds,
-                    )
-                };
-                intake.servings.iter().fold(1.0.into(), take)
-            },
-        },
-        Formula {
-            name: "exponential",
-            parameters: &[SCALE],
-            expression: Whole("exp(-scale * x)"),
-            evaluate: |intake, [scale, ..]| (0.0 - scale * intake.x()).exp(),
-        },
-        Formula {
-            name: "linear",
-            parameters: &[SCALE],
-            expression: Whole("1 - scale * x"),
-            evaluate: |intake, [scale, ..]| 1.0 - scale * intake.x(),
-        },
-    ];
+    const VARIABLES: &'static [&'static str] = &["x"];
+
+    fn formulas() -> &'static [Formula] {
+        &FORMULAS
+    }
+
+    fn evaluate(&self, formula: &Formula, parameters: &[Dual; MAX_PARAMETERS]) -> Dual {
+        if formula.form == Form::Whole {
+            return formula.expression.evaluate(&[self.x()], parameters);
+        }
+        let [_, power, ..] = *parameters;
+        self.servings.iter().fold(1.0.into(), |e, serving| {
+            let k = self.ineffectiveness / serving.affinity;
+            after_steps(
+                e,
+                |e| formula.expression.evaluate(&[k, e], parameters),
+                power,
+                serving.feeds,
+            )
+        })
+    }
+
+    /// The first loss, as a multiple of x.
+    fn scale(formula: &Formula, parameters: &[Dual; MAX_PARAMETERS]) -> Dual {
+        const SMALL_X: f64 = 1e-4;
+        (1.0 - Self::of_sum(SMALL_X, 1).evaluate(formula, parameters)) / SMALL_X
+    }
+
+    fn first_gap(formula: &Formula, parameters: &[Dual; MAX_PARAMETERS]) -> Option<f64> {
+        let mut sums = [0.0]
+            .into_iter()
+            .chain((-160..=120).map(|step| 10_f64.powf(f64::from(step) / 20.0)));
+        sums.find(|&x| {
+            !formula
+                .expression
+                .evaluate(&[x.into()], parameters)
+                .value
+                .is_finite()
+        })
+    }
 }
 
-const SCALE: Parameter = Parameter::positive("scale", 1.0).mimicking_a_rate();
-
-fn hyperbolic(intake: &Intake, scale: Dual) -> Dual {
-    1.0 / (1.0 + scale * intake.x())
-}
-
-/// `e` after `steps` steps that each take `k`·e^`power` from it. Large steps are taken one by one
-/// and small ones all at once, so a million items cost no more than a hundred.
-fn after_steps(mut e: Dual, k: Dual, power: Dual, mut steps: u64) -> Dual {
+/// `e` after `steps` steps that each take `loss(e)`, which goes as e^`power`. Large steps are taken
+/// one by one and small ones all at once, so a million items cost no more than a hundred.
+fn after_steps(mut e: Dual, loss: impl Fn(Dual) -> Dual, power: Dual, mut steps: u64) -> Dual {
     const SMALL_SHARE: f64 = 0.01;
     const NOTHING_LEFT: f64 = 1e-9;
     while steps > 0 && e.value > NOTHING_LEFT {
-        let share = k * Dual::pow(e, power - 1.0);
+        let share = loss(e) / e;
         if share.value < SMALL_SHARE {
             return after_small_steps(e, share, power, steps as f64);
         }

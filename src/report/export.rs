@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::error::{Error, Result, quoted};
 use crate::game::Game;
-use crate::model::{Adopted, Constants, Curve, Expression, Predictor, Size};
+use crate::model::{Adopted, Constants, Curve, Form, Language, Predictor, Size};
 
 /// The table covers levels 1 to this.
 const TABLE_LEVELS: u32 = 600;
@@ -52,7 +52,7 @@ impl FromStr for ExportFormat {
 /// A curve as source code.
 struct Source {
     model: &'static str,
-    parameters: Vec<(&'static str, String)>,
+    parameters: Vec<(String, String)>,
     expression: String,
     per_item: bool,
 }
@@ -69,7 +69,7 @@ struct Functions {
 /// One game's adopted curves, in `format`.
 pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String {
     let curves = constants.of(game);
-    let library = match format {
+    let language = match format {
         ExportFormat::Json => {
             let figures: Vec<_> = constants
                 .figures
@@ -85,14 +85,14 @@ pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String
             return format!("{all:#}\n");
         }
         ExportFormat::Csv => return table(&curves.torpor),
-        ExportFormat::JavaScript => ["Math.pow(", "Math.exp(", "Math.log("],
-        ExportFormat::Lua => ["pow(", "math.exp(", "math.log("],
-        ExportFormat::Python => ["math.pow(", "math.exp(", "math.log("],
-        ExportFormat::CSharp => ["System.Math.Pow(", "System.Math.Exp(", "System.Math.Log("],
+        ExportFormat::JavaScript => Language::JavaScript,
+        ExportFormat::Lua => Language::Lua,
+        ExportFormat::Python => Language::Python,
+        ExportFormat::CSharp => Language::CSharp,
     };
     let (torpor, effectiveness) = (
-        source(&curves.torpor.curve, library),
-        source(&curves.effectiveness.curve, library),
+        source(&curves.torpor.curve, language),
+        source(&curves.effectiveness.curve, language),
     );
     Functions {
         format,
@@ -106,27 +106,29 @@ pub fn export(constants: &Constants, game: Game, format: ExportFormat) -> String
         + "\n"
 }
 
-fn source<X: Predictor>(curve: &Curve<X>, [pow, exp, log]: [&str; 3]) -> Source {
-    let (Expression::Whole(text) | Expression::PerItem(text)) = curve.formula.expression;
+fn source<X: Predictor>(curve: &Curve<X>, language: Language) -> Source {
+    // A user's name for a parameter may be a keyword somewhere.
+    let prefix = if curve.formula.is_own { "fitted_" } else { "" };
+    let names: Vec<String> = curve
+        .parameters()
+        .map(|(name, _)| format!("{prefix}{name}"))
+        .collect();
     Source {
-        model: curve.formula.name,
-        parameters: curve
-            .parameters()
-            .map(|(name, value)| (name, format!("{value:?}")))
+        model: curve.name(),
+        expression: curve.formula.expression.to_source(language, &names),
+        parameters: names
+            .into_iter()
+            .zip(curve.values.map(|value| format!("{value:?}")))
             .collect(),
-        expression: text
-            .replace("pow(", pow)
-            .replace("exp(", exp)
-            .replace("log(", log),
-        per_item: matches!(curve.formula.expression, Expression::PerItem(_)),
+        per_item: curve.formula.form == Form::PerItem,
     }
 }
 
 fn described<X: Predictor>(adopted: &Adopted<X>) -> serde_json::Value {
     let Adopted { curve, support, .. } = adopted;
     json!({
-        "model": curve.formula.name,
-        "formula": curve.formula.expression.to_string(),
+        "model": curve.name(),
+        "formula": curve.formula.to_string(),
         "parameters": curve.parameters().collect::<std::collections::BTreeMap<_, _>>(),
         "evidence": support.evidence,
         "rows": support.rows,

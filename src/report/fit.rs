@@ -2,7 +2,7 @@
 
 use super::diagnosis::sources_document;
 use super::{fit_overview, words};
-use crate::fit::{Outcome, POOR_MEAL, Quantity, QuantityFit};
+use crate::fit::{Eligibility, ModelFit, Outcome, POOR_MEAL, Quantity, QuantityFit};
 use crate::game::{Catalogs, names};
 use crate::measurement::Origin;
 use crate::model::{Constants, Evidence, Support};
@@ -72,6 +72,9 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
     }
     document.table(table);
     document.paragraph(words::decision(fit));
+    for model in &fit.models {
+        own_model_remarks(&mut document, model, fit);
+    }
 
     let constants = outcome.constants.of(fit.game);
     let unit = if fit.quantity == Quantity::Torpor {
@@ -117,6 +120,37 @@ pub(super) fn quantity_document(fit: &QuantityFit, outcome: &Outcome) -> Documen
             .chain(limits),
     );
     document
+}
+
+/// Why a user's formula isn't adopted, where the table doesn't show that.
+fn own_model_remarks(document: &mut Document, model: &ModelFit, fit: &QuantityFit) {
+    let name = model.name;
+    let best_score = fit
+        .models
+        .iter()
+        .filter_map(|model| model.score)
+        .reduce(f64::max);
+    match model.eligibility {
+        Eligibility::Undefined { at } => {
+            let variable = if fit.quantity == Quantity::Torpor {
+                "level"
+            } else {
+                "x ="
+            };
+            document.paragraph(format!(
+                "{name} can't be adopted: as fitted, it has no usable value at {variable} {}.",
+                number(at, 8)
+            ));
+        }
+        Eligibility::OnTrial if model.score.is_some() && model.score == best_score => {
+            document.paragraph(format!("{name} scores best, and is only on trial. To let a fit adopt it, keep it in custom.toml:"));
+            document.code(&format!(
+                "[[model]]\nname = \"{name}\"\nformula = \"{}\"",
+                model.formula
+            ));
+        }
+        Eligibility::BuiltIn | Eligibility::Kept | Eligibility::OnTrial => {}
+    }
 }
 
 /// The levels up to `highest` that have no reading near them.

@@ -109,7 +109,7 @@ fn curve_change<X: Predictor>(
     old: &Adopted<X>,
     new: &Adopted<X>,
 ) -> Option<String> {
-    let (old_name, new_name) = (old.curve.formula.name, new.curve.formula.name);
+    let (old_name, new_name) = (old.curve.name(), new.curve.name());
     let moved = old
         .curve
         .values

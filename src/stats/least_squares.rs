@@ -77,28 +77,37 @@ pub fn fit_curve<X>(
     model: impl Fn(&X, &[f64], &mut [f64]) -> f64,
 ) -> Result<Solution, SolveError> {
     const TOLERANCE: f64 = 1e-15;
-    let linearise = |parameters: &[f64]| {
-        let mut jacobian = DMatrix::zeros(observations.len(), start.len());
-        let mut gradient = vec![0.0; start.len()];
-        let residuals =
-            observations
-                .iter()
-                .enumerate()
-                .map(|(row, Observation { x, y, weight })| {
-                    let predicted = model(x, parameters, &mut gradient);
-                    jacobian
-                        .row_mut(row)
-                        .iter_mut()
-                        .zip(&gradient)
-                        .for_each(|(cell, slope)| *cell = slope * weight.sqrt());
-                    (predicted - y) * weight.sqrt()
-                });
-        (
-            DVector::from_iterator(observations.len(), residuals),
-            jacobian,
-        )
-    };
-    minimise(start, TOLERANCE, &linearise)
+    minimise(start, TOLERANCE, &|parameters| {
+        linearised(observations, parameters, &model)
+    })
+}
+
+pub(super) fn linearised<X>(
+    observations: &[Observation<X>],
+    parameters: &[f64],
+    model: &impl Fn(&X, &[f64], &mut [f64]) -> f64,
+) -> Linearised {
+    let mut residuals = DVector::zeros(observations.len());
+    let mut jacobian = DMatrix::zeros(observations.len(), parameters.len());
+    let mut gradient = vec![0.0; parameters.len()];
+    for (row, Observation { x, y, weight }) in observations.iter().enumerate() {
+        residuals[row] = (model(x, parameters, &mut gradient) - y) * weight.sqrt();
+        for (column, slope) in gradient.iter().enumerate() {
+            jacobian[(row, column)] = slope * weight.sqrt();
+        }
+    }
+    (residuals, jacobian)
+}
+
+/// Where a short search from `start` ends, whether or not it has settled.
+pub(super) fn improve(start: &[f64], linearise: &dyn Fn(&[f64]) -> Linearised) -> Vec<f64> {
+    let solver = LevenbergMarquardt::new().with_tol(1e-6).with_patience(8);
+    solver
+        .minimize(Search::new(start, linearise))
+        .0
+        .parameters
+        .as_slice()
+        .to_vec()
 }
 
 /// Searches from `start` until a step changes the sum of squares or the parameters by less than `tolerance`.
@@ -119,12 +128,7 @@ fn levenberg_marquardt(
     tolerance: f64,
     linearise: &dyn Fn(&[f64]) -> Linearised,
 ) -> Result<Solution, SolveError> {
-    let mut search = Search {
-        linearise,
-        parameters: DVector::zeros(0),
-        current: Default::default(),
-    };
-    search.set_params(&DVector::from_column_slice(start));
+    let mut search = Search::new(start, linearise);
     if search.current.0.len() < start.len() {
         return Err(SolveError::RankDeficient);
     }
@@ -179,6 +183,18 @@ struct Search<'a> {
     linearise: &'a dyn Fn(&[f64]) -> Linearised,
     parameters: DVector<f64>,
     current: Linearised,
+}
+
+impl<'a> Search<'a> {
+    fn new(start: &[f64], linearise: &'a dyn Fn(&[f64]) -> Linearised) -> Self {
+        let mut search = Self {
+            linearise,
+            parameters: DVector::zeros(0),
+            current: Default::default(),
+        };
+        search.set_params(&DVector::from_column_slice(start));
+        search
+    }
 }
 
 impl LeastSquaresProblem<f64, Dyn, Dyn> for Search<'_> {

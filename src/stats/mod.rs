@@ -8,6 +8,7 @@ mod folds;
 mod hampel;
 mod least_squares;
 mod moments;
+mod multistart;
 mod nelder_mead;
 mod normal_mixture;
 pub(crate) mod random_offsets;
@@ -16,6 +17,7 @@ mod two_means;
 mod winsorised_mean;
 
 pub use least_squares::{Observation, Solution, SolveError, fit_curve};
+pub use multistart::first_guess;
 pub use student_t::{Estimate, Statistics};
 
 pub(crate) use change_point::likeliest_change;

@@ -6,6 +6,7 @@ use super::Workspace;
 use crate::error::{Error, Result};
 use crate::game::{Catalog, Catalogs, Game, Import, names};
 use crate::measurement::{read_text, write_whole};
+use crate::model::OwnModel;
 
 pub(super) const IMPORTED: &str = "imported";
 const CUSTOM: &str = "custom.toml";
@@ -38,6 +39,11 @@ impl Workspace {
         } else {
             Err(Error { problems }.in_file(CUSTOM))
         }
+    }
+
+    /// The formulas in `custom.toml`.
+    pub fn kept_models(&self) -> Result<Vec<OwnModel>> {
+        Ok(self.read(CUSTOM, OwnModel::kept_in)?.unwrap_or_default())
     }
 
     /// Both games' creatures.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{RowChoice, Workspace};
 use crate::check::check;
 use crate::error::Result;
-use crate::fit::{AdviceInput, fit, remarks_on, suggest};
+use crate::fit::{AdviceInput, fit_with, remarks_on, suggest};
 use crate::game::{Count, Level, Settings};
 use crate::measurement::{Entry, Place};
 use crate::present::Answer;
@@ -80,7 +80,11 @@ impl Workspace {
             max_level: request.max_level.map_or(Level::new(USUAL_MAX_LEVEL), Ok)?,
             torpor_drain: settings.rates().torpor_drain,
         };
-        let advice = suggest(&fit(&self.rows_or_bundled(&catalogs)?), catalog, &input)?;
+        let advice = suggest(
+            &fit_with(&self.rows_or_bundled(&catalogs)?, &self.kept_models()?),
+            catalog,
+            &input,
+        )?;
         Ok(Answer::new(&advice_json(&advice), advice_document(&advice)))
     }
 }

@@ -11,7 +11,7 @@ mod session;
 mod settings;
 
 pub use measure::SuggestRequest;
-pub use refit::Refit;
+pub use refit::{Destination, Refit};
 pub use rows::RowChoice;
 pub use settings::read_server_files;
 
@@ -81,6 +81,26 @@ impl Workspace {
         Some(self.root.join(path))
             .filter(|inside| !path.exists() && inside.exists())
             .unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Output in its root would pass for its own constants, and in `measurements/` for its rows.
+    fn refuse_own_folder(&self, folder: &Path) -> Result<()> {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        let measurements = real(&self.root.join(MEASUREMENTS));
+        let is_among_rows = measurements.is_some()
+            && folder.ancestors().filter_map(real).take(1).any(|nearest| {
+                nearest
+                    .ancestors()
+                    .any(|above| Some(above) == measurements.as_deref())
+            });
+        if is_among_rows || (self.is_started() && real(folder) == real(&self.root)) {
+            let error = Error::new(
+                "this folder is the workspace's own",
+                "Name another, so that nothing there is replaced or read twice",
+            );
+            return Err(error.in_file(folder.display()));
+        }
+        Ok(())
     }
 
     /// Where new rows are added.

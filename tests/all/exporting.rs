@@ -8,7 +8,7 @@ use tamefit::report::{ExportFormat, export};
 
 use crate::support::{Folder, assert_near};
 
-fn off_start<X: Predictor>(formula: &'static Formula<X>) -> Curve<X> {
+fn off_start<X: Predictor>(formula: &'static Formula) -> Curve<X> {
     Curve::exact(
         formula,
         &formula
@@ -21,10 +21,10 @@ fn off_start<X: Predictor>(formula: &'static Formula<X>) -> Curve<X> {
 
 /// `print` turns a call of each exported function into a statement that prints its result.
 fn assert_matches_the_core(format: ExportFormat, interpreter: &str, print: fn(&str) -> String) {
-    for model in 0..Size::FORMULAS.len().max(Intake::FORMULAS.len()) {
+    for model in 0..Size::formulas().len().max(Intake::formulas().len()) {
         let mut constants = Constants::published();
-        let torpor = off_start(&Size::FORMULAS[model % Size::FORMULAS.len()]);
-        let effectiveness = off_start(&Intake::FORMULAS[model % Intake::FORMULAS.len()]);
+        let torpor = off_start(&Size::formulas()[model % Size::formulas().len()]);
+        let effectiveness = off_start(&Intake::formulas()[model % Intake::formulas().len()]);
         (
             constants.asa.torpor.curve,
             constants.asa.effectiveness.curve,

@@ -17,7 +17,7 @@ fn intake(k: f64, feeds: u64) -> Intake {
 
 fn assert_slopes_match_differences<X: Predictor>(places: &[X]) {
     const STEP: f64 = 1e-6;
-    for (formula, x) in X::FORMULAS
+    for (formula, x) in X::formulas()
         .iter()
         .flat_map(|formula| places.iter().map(move |x| (formula, x)))
     {
@@ -27,11 +27,7 @@ fn assert_slopes_match_differences<X: Predictor>(places: &[X]) {
             .map(|parameter| 1.1 * parameter.start)
             .collect();
         let curve = Curve::exact(formula, &values);
-        let slopes = (formula.evaluate)(
-            x,
-            std::array::from_fn(|slot| Dual::variable(curve.values[slot], slot)),
-        )
-        .slopes;
+        let slopes = x.evaluate(formula, &Dual::variables(&curve.values)).slopes;
         for (slot, slope) in slopes.into_iter().enumerate().take(values.len()) {
             let moved = |step: f64| {
                 let mut moved = curve;

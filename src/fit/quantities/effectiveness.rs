@@ -111,7 +111,7 @@ impl Measured for Effectiveness {
     }
 
     fn allows_figures(curve: &Curve<Intake>) -> bool {
-        curve.is_published() || curve.formula.name == "hyperbolic"
+        curve.is_published() || curve.name() == "hyperbolic"
     }
 
     fn to_fitted_scale(share: Dual) -> Dual {

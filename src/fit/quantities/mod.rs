@@ -16,13 +16,15 @@ pub(super) use time::Time;
 pub(super) use torpor::Torpor;
 pub(crate) use torpor::fall_variance;
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
 use super::noise::NoiseModel;
 use crate::game::Game;
 use crate::measurement::{Measurements, Origin, Row, Rows};
 use crate::model::{
-    Adopted, Constants, Curve, Dual, Expression, FigureKind, Formula, GameConstants, Predictor,
+    Adopted, Constants, Curve, Dual, FigureKind, Formula, GameConstants, MAX_PARAMETERS, Predictor,
     ServerRate,
 };
 use crate::stats::median;
@@ -182,10 +184,15 @@ impl<X> Point<X> {
 pub(super) struct Steady;
 
 impl Predictor for Steady {
-    const FORMULAS: &'static [Formula<Self>] = &[Formula {
-        name: "published",
-        parameters: &[],
-        expression: Expression::Whole("1"),
-        evaluate: |_, _| 1.0.into(),
-    }];
+    const VARIABLES: &'static [&'static str] = &[];
+
+    fn formulas() -> &'static [Formula] {
+        static FORMULAS: LazyLock<[Formula; 1]> =
+            LazyLock::new(|| [Formula::built_in("published", "1", &[], &[])]);
+        &*FORMULAS
+    }
+
+    fn evaluate(&self, formula: &Formula, parameters: &[Dual; MAX_PARAMETERS]) -> Dual {
+        formula.expression.evaluate(&[], parameters)
+    }
 }

@@ -79,7 +79,7 @@ impl Plot {
                 .map(|level| (level, base * curve.at(&Size::usual(level))))
                 .collect();
             Line {
-                name: curve.formula.name.to_owned(),
+                name: curve.name().to_owned(),
                 colour,
                 weight,
                 points,

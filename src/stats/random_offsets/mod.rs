@@ -30,7 +30,7 @@ pub(crate) use gls::Weights;
 use nalgebra::{SMatrix, SVector};
 
 /// The most parameters that a model may have.
-const PARAMETERS: usize = 3;
+const PARAMETERS: usize = 6;
 
 /// One number for each parameter, with zeros beyond those that the model has.
 pub(crate) type Vector = SVector<f64, PARAMETERS>;
