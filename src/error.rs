@@ -99,6 +99,14 @@ impl Error {
         self
     }
 
+    /// Puts what each problem is about in front of its cause.
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        for problem in &mut self.problems {
+            problem.cause = format!("{subject} {}", problem.cause);
+        }
+        self
+    }
+
     /// What sort of mistake its first problem is.
     pub fn kind(&self) -> ErrorKind {
         self.problems

@@ -75,9 +75,7 @@ impl<'a> Comparer<'a> {
             feeding,
             knockout,
             wild,
-            files: _,
-            excluded: _,
-            warnings: _,
+            ..
         } = self.all;
         let falls = torpor
             .slices()
@@ -301,6 +299,10 @@ impl<'a> Comparer<'a> {
             allowance: reading.allowance,
             origin: row.origin,
             fingerprint: row.fingerprint,
+            others: row
+                .details
+                .as_ref()
+                .map_or(&[], |details| &details.predictions),
         }
     }
 }

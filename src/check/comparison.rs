@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::game::Game;
-use crate::measurement::Origin;
+use crate::measurement::{Origin, Prediction};
 
 /// The things that the calculator predicts and a row can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
@@ -62,6 +62,8 @@ pub struct Comparison<'a> {
     pub(crate) origin: Origin,
     #[serde(skip)]
     pub(super) fingerprint: u64,
+    #[serde(skip)]
+    pub(super) others: &'a [Prediction],
 }
 
 impl Measure {

@@ -5,11 +5,13 @@
 mod compare;
 mod comparison;
 mod fitted;
+mod predictors;
 mod summary;
 mod whole_meals;
 mod wild_points;
 
 pub use comparison::{Comparison, Measure, NoPrediction};
+pub use predictors::PredictorScore;
 pub use summary::{Errors, Group, Summary};
 pub use whole_meals::{WholeMeals, whole_meals};
 pub use wild_points::{StatMismatch, WildPoints};
@@ -32,6 +34,10 @@ const SAMPLE: usize = 250;
 pub struct Check<'a> {
     /// The errors by quantity, by creature and by level band.
     pub summary: Vec<Summary>,
+    /// Other calculators beside ours and the published one, if their columns were read.
+    pub predictors: Vec<PredictorScore>,
+    /// Ours and the published one on the bundled rows, if those were added.
+    pub on_bundled: Vec<PredictorScore>,
     /// The few rows of each quantity that are furthest off.
     pub worst: Vec<Comparison<'a>>,
     /// How the fitted curves do on the rows that they were fitted to.
@@ -74,6 +80,12 @@ pub fn check<'a>(all: &'a Measurements<'a>, constants: &'a Constants) -> Check<'
         let mut tallies = Tallies::default();
         comparer.compare(slice, |comparison| {
             tallies.add(comparison);
+            if !comparison.others.is_empty() {
+                tallies.contests.add(&comparison);
+            }
+            if all.bundled.contains(&comparison.fingerprint) {
+                tallies.on_bundled.add(&comparison);
+            }
             if comparison.fingerprint <= last_sampled {
                 tallies.sample.push(comparison);
             }
@@ -95,6 +107,8 @@ pub fn check<'a>(all: &'a Measurements<'a>, constants: &'a Constants) -> Check<'
             .filter_map(|row| fitted_on(row, constants))
             .collect(),
         summary,
+        predictors: tallies.contests.scores(&all.predictors),
+        on_bundled: tallies.on_bundled.scores(&[]),
         worst: tallies.worst.into_iter().flatten().collect(),
         wild_points: wild_points::wild_points(all),
         sample: tallies.sample,

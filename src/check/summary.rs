@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::predictors::Contests;
 use super::{Comparison, Measure};
 use crate::game::Game;
 
@@ -60,7 +61,7 @@ pub struct Errors {
 
 /// The sums behind [`Errors`].
 #[derive(Debug, Clone, Copy, Default)]
-struct ErrorSums {
+pub(super) struct ErrorSums {
     count: f64,
     errors: f64,
     squares: f64,
@@ -78,7 +79,7 @@ struct Tally {
 
 impl ErrorSums {
     #[inline]
-    fn of(comparison: &Comparison, predicted: Option<f64>) -> Self {
+    pub fn of(comparison: &Comparison, predicted: Option<f64>) -> Self {
         let Some(predicted) = predicted else {
             return Self::default();
         };
@@ -94,7 +95,7 @@ impl ErrorSums {
     }
 
     #[inline]
-    fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: Self) {
         self.count += other.count;
         self.errors += other.errors;
         self.squares += other.squares;
@@ -102,7 +103,7 @@ impl ErrorSums {
         self.relative_squares += other.relative_squares;
     }
 
-    fn errors(self) -> Option<Errors> {
+    pub fn errors(self) -> Option<Errors> {
         (self.count > 0.0).then(|| Errors {
             bias: self.errors / self.count,
             rmse: (self.squares / self.count).sqrt(),
@@ -128,6 +129,9 @@ pub(super) struct Tallies<'a> {
     groups: FxHashMap<(Game, Measure, &'a str, usize), Tally>,
     pub worst: [Vec<Comparison<'a>>; Measure::COUNT],
     pub sample: Vec<Comparison<'a>>,
+    /// On the rows that have other calculators' predictions, and on the bundled rows.
+    pub contests: Contests,
+    pub on_bundled: Contests,
     /// The largest relative error that a row's own noise can't account for.
     pub largest_excess: f64,
 }
@@ -176,6 +180,8 @@ impl<'a> Tallies<'a> {
             self.rank(comparison);
         }
         self.sample.extend(other.sample);
+        self.contests.merge(other.contests);
+        self.on_bundled.merge(other.on_bundled);
         self.largest_excess = self.largest_excess.max(other.largest_excess);
         self
     }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::calculate::{CONSTANTS_HELP, DamageArgs, KnockoutArgs, TameArgs};
+use super::export::ExportArgs;
 use super::log::LogArgs;
 use super::server::Server;
 use crate::error::Result;
 use crate::game::{Amount, Count, Game, Level};
-use crate::measurement::Period;
+use crate::measurement::{Period, PredictedColumn};
 use crate::model::OwnModel;
-use crate::report::ExportFormat;
 use crate::workspace::{RowChoice, SuggestRequest};
 
 macro_rules! examples {
@@ -135,19 +135,9 @@ pub enum Command {
         #[arg(long)]
         game: Option<Game>,
     },
-    /// The adopted formulas, for another calculator
+    /// The adopted formulas for another calculator, or your rows to share
     #[command(after_help = examples!("export python", "export csv --game ase"))]
-    Export {
-        /// json (the default), javascript, lua, python, csharp or csv
-        format: Option<ExportFormat>,
-        #[arg(long = "format", hide = true, conflicts_with = "format")]
-        format_flag: Option<ExportFormat>,
-        /// asa (the default) or ase
-        #[arg(long)]
-        game: Option<Game>,
-        #[arg(long, value_name = "FILE", help = CONSTANTS_HELP)]
-        constants: Option<PathBuf>,
-    },
+    Export(ExportArgs),
     /// A completion script for your shell
     #[command(after_help = examples!("completions powershell"))]
     Completions {
@@ -179,6 +169,7 @@ impl RowArgs {
             files: self.files.clone(),
             set: self.set.clone(),
             period,
+            ..RowChoice::default()
         })
     }
 }
@@ -202,6 +193,9 @@ pub struct FitArgs {
 pub struct CheckArgs {
     #[command(flatten)]
     pub rows: RowArgs,
+    /// A column of another calculator's predictions, to score beside ours; for tames, COLUMN=time says of what
+    #[arg(long, value_name = "COLUMN")]
+    pub predicted: Vec<PredictedColumn>,
     /// Exit with 1 if a quantity's RMS error, or a row's error beyond its own noise, is larger
     #[arg(long, value_name = "PERCENT", value_parser = Amount::percentage)]
     pub max_error: Option<Amount>,

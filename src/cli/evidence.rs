@@ -65,7 +65,11 @@ pub fn constants_are_current(
 }
 
 pub fn check(workspace: &Workspace, arguments: &CheckArgs, output: Output) -> Result<Status> {
-    let (catalogs, choice) = (workspace.catalogs()?, arguments.rows.choice()?);
+    let catalogs = workspace.catalogs()?;
+    let choice = RowChoice {
+        predicted: arguments.predicted.clone(),
+        ..arguments.rows.choice()?
+    };
     let (constants, source) = workspace.constants(arguments.constants.as_deref())?;
     let rows = output::with_progress("Reading", || workspace.rows(&choice, &catalogs))?;
     output::warnings(&rows.warnings);

@@ -143,7 +143,16 @@ pub fn run(workspace: &Workspace, arguments: LogArgs, output: Output) -> Result<
             .entry(Column::RatesChecked)
             .or_insert_with(|| "yes".to_owned());
     }
-    let save = |entry: Entry| output.answer(&workspace.log_entry(entry, settings.clone(), None)?);
+    let save = |entry: Entry| {
+        let answer = workspace.log_entry(entry, settings.clone(), None)?;
+        output.answer(&answer).or_else(|error| {
+            output::message(format!(
+                "warning: the row is saved, but its answer wasn't shown: {}",
+                error.problems[0].cause
+            ));
+            Ok(())
+        })
+    };
     let missing = entry.missing();
     if missing.is_empty() {
         return save(entry);

@@ -3,6 +3,7 @@
 mod arguments;
 mod calculate;
 mod evidence;
+mod export;
 mod housekeeping;
 mod log;
 mod output;
@@ -13,9 +14,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{ErrorKind, Problem, Result};
+use crate::web;
 use crate::workspace::Workspace;
-use crate::{report, web};
 use arguments::{Arguments, Command};
 use output::Output;
 
@@ -104,27 +105,7 @@ fn dispatch(
         Command::Remember { server, forget } => {
             housekeeping::remember(&workspace()?, server.settings()?, forget, output)
         }
-        Command::Export {
-            format,
-            format_flag,
-            game,
-            constants,
-        } => {
-            let workspace = workspace()?;
-            let game = game.or(workspace.remembered()?.game).unwrap_or_default();
-            let format = format.or(format_flag).unwrap_or(report::ExportFormat::Json);
-            if json && format != report::ExportFormat::Json {
-                return Err(Error::new(
-                    "--json asks for a second format",
-                    "Leave it out, or use `tamefit export json`",
-                ));
-            }
-            output::text(&report::export(
-                &workspace.constants(constants.as_deref())?.0,
-                game,
-                format,
-            ))
-        }
+        Command::Export(arguments) => export::run(&workspace()?, arguments, output),
         Command::Serve { port, lan } => web::serve(workspace()?, port, lan, output::text),
         Command::Completions { shell } => {
             let mut script = Vec::new();

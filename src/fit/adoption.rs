@@ -148,7 +148,7 @@ impl<X: Predictor> Testimony<X> {
         let marks = self
             .both()
             .flat_map(|(_, rows)| &rows.marks)
-            .copied()
+            .cloned()
             .collect();
         let curves: Vec<Option<Curve<X>>> = models.iter().map(|(_, curve)| *curve).collect();
         let is_torpor = Q::QUANTITY == Quantity::Torpor;

@@ -158,6 +158,11 @@ impl<X> Assessment<X> {
             self.is_tested |= earlier.is_tested;
             self.rivals = earlier.rivals;
         }
+        self.marks
+            .extend(earlier.marks.into_iter().map(|mark| Mark {
+                is_superseded: true,
+                ..mark
+            }));
         self.figures = with_earlier(std::mem::take(&mut self.figures), earlier.figures);
     }
 }

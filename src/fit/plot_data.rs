@@ -1,17 +1,22 @@
 //! What a plot needs to know of a fit: readings, curves and an interval, as plain numbers.
 
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
 use super::hypothesis::Candidate;
 use super::observations::{Layout, Observation};
 use super::outliers::Screened;
 use super::quantities::Curved;
 use super::sources::Explanation;
-use crate::measurement::Origin;
+use crate::measurement::{Origin, Source};
 use crate::model::{Curve, Z_95};
 
 /// A plot shows at most this many readings of each origin.
 const MOST_MARKS: usize = 250;
 /// A reading with this variance or more only bounds the truth, and has no place to be drawn at.
 const MERE_BOUND: f64 = 4.0;
+const MOST_SLIPS: usize = 25;
 const STEPS: usize = 64;
 
 #[derive(Debug, Clone, Default)]
@@ -36,7 +41,7 @@ pub(crate) struct Trace {
 }
 
 /// One reading, corrected for its source's rate or lag and its creature's figure.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct Mark {
     pub x: f64,
     pub y: f64,
@@ -45,13 +50,19 @@ pub(crate) struct Mark {
     /// The adopted curve's value for it.
     pub expected: f64,
     pub origin: Origin,
+    pub source: Arc<Source>,
+    pub day: Option<Date>,
+    /// How many feeds it came after, if that is known.
+    pub items: Option<u64>,
     pub set_aside: bool,
+    /// Whether it is from before a change, so that later rows decide.
+    pub is_superseded: bool,
 }
 
 impl PlotData {
     /// `fitted` has each formula's curve, if it has one.
     pub(super) fn new<Q: Curved>(
-        marks: Vec<Mark>,
+        mut marks: Vec<Mark>,
         fitted: &[Option<Curve<Q::X>>],
         adopted: &Curve<Q::X>,
     ) -> Self {
@@ -88,6 +99,9 @@ impl PlotData {
                 values: values(&curve),
             })
         };
+        for mark in &mut marks {
+            mark.expected = plain(adopted.at(&Q::usual(mark.x)));
+        }
         let intervals = places.iter().map(|x| adopted.interval(x));
         Self {
             marks,
@@ -112,7 +126,13 @@ pub(super) fn marks<Q: Curved>(
         .apply(layout, sample)
         .filter(|row| row.observation.variance() < MERE_BOUND)
         .collect();
+    // A sample keeps the slips, up to a point.
     rows.sort_by_key(|row| row.observation.lot());
+    let mut slips = 0;
+    rows.sort_by_cached_key(|row| {
+        slips += usize::from(row.is_slip);
+        !(row.is_slip && slips <= MOST_SLIPS)
+    });
     let expected = Candidate::Held(*adopted).at::<Q>(&[]);
     let mark = |row: &Screened| {
         let (group, point) = (
@@ -129,7 +149,11 @@ pub(super) fn marks<Q: Curved>(
             bar: (Q::plain(value - reach), Q::plain(value + reach)),
             expected: Q::plain(on_curve),
             origin: layout.origin,
+            source: layout.sources[row.observation.source()].0.clone(),
+            day: row.observation.day,
+            items: Q::items(&point.x),
             set_aside: row.is_slip,
+            is_superseded: false,
         }
     };
     rows.iter().take(MOST_MARKS).map(mark).collect()

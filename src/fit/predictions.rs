@@ -4,6 +4,9 @@ use crate::calculator::{Calculator, KnockoutInput, Meal};
 use crate::measurement::{Feeding, Hits, Row};
 use crate::model::{Constants, Intake};
 
+/// A stored x is taken as so many small feeds.
+pub(super) const UNCOUNTED_FEEDS: u64 = 1_000_000;
+
 impl<'a> Row<'a, Feeding> {
     /// The calculator for this row's game and server.
     pub(crate) fn calculator<'c>(&self, constants: &'c Constants) -> Calculator<'c> {
@@ -31,7 +34,7 @@ impl<'a> Row<'a, Feeding> {
     pub(crate) fn stored_intake(&self) -> Option<Intake> {
         self.reading
             .ineffectiveness_sum
-            .map(|x| Intake::of_sum(x, 1_000_000))
+            .map(|x| Intake::of_sum(x, UNCOUNTED_FEEDS))
     }
 
     /// In percent, from its stored x or else its meal.

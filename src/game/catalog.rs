@@ -94,6 +94,11 @@ impl Catalog {
             .map(|position| &self.creatures[position])
     }
 
+    /// Whether `typed` names one of its creatures.
+    pub fn has(&self, typed: &str) -> bool {
+        self.lookup(typed).is_some()
+    }
+
     /// The tameable creatures whose name or short form holds `query`, an exact match first.
     pub fn search(&self, query: &str) -> Vec<&Creature> {
         let key = names::key(query);

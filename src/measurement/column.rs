@@ -66,7 +66,7 @@ columns! {
     FoodStart "food_start", AMOUNT, "Food at the start", "start_food", "starting_food", "food_before";
     FoodEnd "food_end", AMOUNT, "Food at the end", "end_food", "ending_food", "food_after";
     Seconds "seconds", Shape::Time, "The time, such as 83.4 or 1:23.4",
-        "time", "secs", "sec", "duration", "elapsed", "time_s";
+        "time", "clock", "time_of_day", "timestamp", "stopwatch", "elapsed_time", "secs", "sec", "duration", "elapsed", "time_s";
     Rate "rate", Shape::Number(1e-6, 1e7), "Torpor lost per second, in place of two readings and a time",
         "torpor_per_second", "drain_per_second";
     MaxTorpor "max_torpor", AMOUNT, "Its maximum torpor, which then stands in for the level",
@@ -127,7 +127,7 @@ columns! {
 impl Column {
     /// The column that a header cell names, whatever its case, spacing or stated unit.
     pub(super) fn from_header(cell: &str) -> Option<Self> {
-        const UNITS: [&str; 9] = [
+        const UNITS: [&str; 12] = [
             "",
             "s",
             "sec",
@@ -135,6 +135,9 @@ impl Column {
             "seconds",
             "persecond",
             "mmss",
+            "mss",
+            "hhmmss",
+            "hmmss",
             "percent",
             "x",
         ];

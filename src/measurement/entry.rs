@@ -188,16 +188,9 @@ impl Entry {
         };
         for (&column, text) in &mut self.cells {
             if column.is_numeric()
-                && let Some(number) = cells.number(column)?
+                && let Some(number) = cells.plain(column)?
             {
-                let needs_sign = column
-                    .largest_fraction()
-                    .is_some_and(|largest| number <= largest);
-                *text = if needs_sign {
-                    format!("{number}%")
-                } else {
-                    number.to_string()
-                };
+                *text = number;
             } else if column == Column::Date
                 && let [day] = parse_date(text).map_err(|e| about(column, e))?[..]
             {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{borrow::Cow, fs};
+use std::{borrow::Cow, fs, time::Duration};
 
 use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
@@ -27,8 +27,15 @@ pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     })
 }
 
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub tables: Vec<PathBuf>,
+    /// Links that lead nowhere, or in a circle.
+    pub broken_links: Vec<PathBuf>,
+}
+
 /// The tables in a folder and below it, by name. Hidden, lock and backup files are passed over.
-pub(crate) fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn tables_in(folder: &Path) -> Result<Listing> {
     let leftover = |name: &str| {
         name.starts_with(['.', '~']) || name.starts_with("Backup of ") || name == "__MACOSX"
     };
@@ -37,20 +44,27 @@ pub(crate) fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
         .min_depth(1)
         .sort_by_file_name()
         .into_iter();
-    let mut tables = Vec::new();
+    let mut listing = Listing::default();
     for entry in entries.filter_entry(|entry| !leftover(&entry.file_name().to_string_lossy())) {
-        let entry = entry.map_err(|error| {
-            let path = error.path().unwrap_or(folder).to_owned();
-            Error::io("read", path.display(), &error.into())
-        })?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                if error.loop_ancestor().is_none() && !(path.is_symlink() && !path.exists()) {
+                    return Err(Error::io("read", path.display(), &error.into()));
+                }
+                listing.broken_links.push(path);
+                continue;
+            }
+        };
         let path = entry.path();
         if entry.file_type().is_file()
             && (has_extension(path, &TEXT_TABLES) || is_spreadsheet(path))
         {
-            tables.push(entry.into_path());
+            listing.tables.push(entry.into_path());
         }
     }
-    Ok(tables)
+    Ok(listing)
 }
 
 pub(super) fn too_large(limit_mib: u64) -> Error {
@@ -102,6 +116,7 @@ pub(crate) fn write_whole(
             return Err(io::ErrorKind::IsADirectory.into());
         }
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        remove_abandoned_copies(&target);
         let mut file = AtomicWriteFile::open(target)?;
         file.write_all(bytes).map(|()| file)
     };
@@ -116,4 +131,27 @@ pub(crate) fn write_whole(
         .try_for_each(|(file, (path, _))| {
             file.commit().map_err(|error| failed(path.as_ref(), error))
         })
+}
+
+/// A run that was killed leaves its half-written copy of `target`, named like `.fit.json.a1B2c3`.
+fn remove_abandoned_copies(target: &Path) {
+    const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+    let start = format!(
+        ".{}.",
+        target.file_name().unwrap_or_default().to_string_lossy()
+    );
+    let is_copy = |name: &str| {
+        name.strip_prefix(&start)
+            .is_some_and(|end| end.len() == 6 && end.chars().all(char::is_alphanumeric))
+    };
+    let age = |entry: &fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    let folder = Path::new(".").join(target.parent().unwrap_or(target));
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_copy(&entry.file_name().to_string_lossy())
+            && age(&entry).is_some_and(|age| age > ABANDONED_AFTER)
+        {
+            // It is only clutter, so a failure costs nothing.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

@@ -10,7 +10,7 @@ use std::{fs, io};
 use serde::Serialize;
 
 use super::entry::header_line;
-use super::table::{Record, Table};
+use super::table::{Expected, Record, Table};
 use super::{Column, Entry, files, hash::mix_text};
 use crate::error::{Error, Result};
 use crate::game::number::DecimalMark;
@@ -214,11 +214,12 @@ impl Log {
             name.starts_with(prefix) && name.ends_with(".csv")
         };
         for path in files::tables_in(&self.folder)?
+            .tables
             .into_iter()
             .filter(is_wanted)
         {
             let text = files::read_text(&path)?;
-            let Ok(Some(table)) = Table::find(&text, &[]) else {
+            let Ok(Some(table)) = Table::find(&text, Expected::default()) else {
                 continue;
             };
             table.each_record(|record| {
@@ -258,7 +259,7 @@ fn is_as_left(bytes: &[u8], header: &str) -> bool {
         return false;
     };
     let decimal_commas = || {
-        Table::find(text, &[])
+        Table::find(text, Expected::default())
             .ok()
             .flatten()
             .is_none_or(|table| table.decimal_mark() == DecimalMark::Comma)

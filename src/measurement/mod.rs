@@ -10,8 +10,11 @@ mod imported;
 mod kinds;
 mod log;
 mod period;
+mod predictions;
 mod reader;
 mod row;
+mod sharing;
+mod sheet;
 mod table;
 
 pub use column::Column;
@@ -22,15 +25,21 @@ pub use imported::{Added, Batch};
 pub use kinds::{Kind, fall::Fall, feeding::Feeding, knockout::Hits, wild::Wild};
 pub use log::{Log, Undone};
 pub use period::Period;
+pub use predictions::{PredictedColumn, Prediction};
+pub(crate) use reader::BUNDLED_WILD;
 pub use reader::{BUNDLED, Reader, TableName};
 pub use row::{Details, Origin, Row, Rows, Source};
-#[cfg(feature = "saves")]
+pub use sharing::CleanTable;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::game::Catalogs;
+use crate::present::format::some_of;
 use duplicates::drop_repeats;
 
 /// The most bad rows that one run reports.
@@ -55,6 +64,12 @@ pub struct Measurements<'a> {
     pub excluded: Vec<Place>,
     /// What was passed over, and why.
     pub warnings: Vec<String>,
+    /// The names of the columns that rows' predictions are from.
+    pub predictors: Vec<String>,
+    /// The fingerprints of the bundled rows, if they were added.
+    pub(crate) bundled: FxHashSet<u64>,
+    /// Each ignored column, with the first file that has it.
+    ignored_columns: BTreeMap<String, Arc<str>>,
 }
 
 /// Where a row stands.
@@ -80,7 +95,9 @@ impl<'a> Measurements<'a> {
     /// ```
     pub fn parse(name: &str, text: &str, catalogs: &'a Catalogs) -> Result<Self> {
         let rows = Reader::new(catalogs).text(&TableName::new(name, name), text)?;
-        Ok(rows.without_repeats(usize::MAX))
+        Ok(rows
+            .with_ignored_columns_named()
+            .without_repeats(usize::MAX))
     }
 
     /// How many rows there are of all kinds.
@@ -90,6 +107,18 @@ impl<'a> Measurements<'a> {
             + self.hunger.len()
             + self.knockout.len()
             + self.wild.len()
+    }
+
+    /// Every row's fingerprint.
+    pub(crate) fn fingerprints(&self) -> impl Iterator<Item = u64> {
+        fn of<'r, T>(rows: &'r Rows<T>) -> impl Iterator<Item = u64> + 'r {
+            rows.iter().map(|row| row.fingerprint)
+        }
+        let falls = of(&self.torpor).chain(of(&self.hunger));
+        falls
+            .chain(of(&self.feeding))
+            .chain(of(&self.knockout))
+            .chain(of(&self.wild))
     }
 
     /// The name of the table that a row came from.
@@ -137,7 +166,13 @@ impl<'a> Measurements<'a> {
             wild,
             excluded,
             warnings,
+            predictors: _,
+            bundled: _,
+            ignored_columns,
         } = other;
+        for (column, file) in ignored_columns {
+            self.ignored_columns.entry(column).or_insert(file);
+        }
         let earlier_files = self.files.len() as u16;
         self.torpor.append(torpor, earlier_files);
         self.feeding.append(feeding, earlier_files);
@@ -149,6 +184,26 @@ impl<'a> Measurements<'a> {
         self.warnings.extend(warnings);
     }
 
+    /// Names each ignored column once, however many files have it.
+    fn with_ignored_columns_named(mut self) -> Self {
+        let mut by_file: BTreeMap<Arc<str>, Vec<String>> = BTreeMap::new();
+        for (column, file) in std::mem::take(&mut self.ignored_columns) {
+            by_file.entry(file).or_default().push(quoted(&column));
+        }
+        for (file, columns) in by_file {
+            let (noun, verb) = if columns.len() == 1 {
+                ("column", "is")
+            } else {
+                ("columns", "are")
+            };
+            self.warnings.push(format!(
+                "{file}: the {noun} {} {verb} ignored",
+                some_of(&columns, 50)
+            ));
+        }
+        self
+    }
+
     /// Counts each reading once, with a warning where both rows are in the first `own_files` files.
     fn without_repeats(mut self, own_files: usize) -> Self {
         let Self {
@@ -158,8 +213,8 @@ impl<'a> Measurements<'a> {
             hunger,
             knockout,
             wild,
-            excluded: _,
             warnings,
+            ..
         } = &mut self;
         let of_each_kind = [
             drop_repeats(torpor),

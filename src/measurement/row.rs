@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::hash::mix_text;
+use super::{Column, Prediction};
 use crate::game::{Creature, Game};
 
 /// One row of a table.
@@ -79,6 +80,10 @@ pub struct Details {
     pub note: Box<str>,
     /// What `log` called it.
     pub id: Box<str>,
+    /// What other calculators predict for it.
+    pub predictions: Box<[Prediction]>,
+    /// Every cell in its plain form, if the reader keeps them.
+    pub(super) cells: Box<[(Column, String)]>,
 }
 
 impl<T> Row<'_, T> {

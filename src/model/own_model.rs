@@ -159,12 +159,8 @@ impl Formula {
     /// A user's formula. Curves refer to formulas for as long as the program runs, so each is made once and kept.
     pub fn own(name: &str, text: &str) -> Result<&'static Self> {
         static MADE: Mutex<Vec<&'static Formula>> = Mutex::new(Vec::new());
-        let expression = own_expression(text).map_err(|mut error| {
-            error.problems[0]
-                .cause
-                .insert_str(0, &format!("in the model {}, ", quoted(name)));
-            error
-        })?;
+        let expression = own_expression(text)
+            .map_err(|error| error.about(format!("in the model {},", quoted(name))))?;
         let formula = Self {
             name: name.to_owned(),
             parameters: expression

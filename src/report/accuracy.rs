@@ -2,7 +2,8 @@
 
 use super::diagnosis::{findings_document, sources_document};
 use crate::check::{
-    Check, Comparison, Group, Measure, NoPrediction, Summary, WholeMeals, WildPoints,
+    Check, Comparison, Group, Measure, NoPrediction, PredictorScore, Summary, WholeMeals,
+    WildPoints,
 };
 use crate::fit::{Diagnosis, Quantity};
 use crate::game::names;
@@ -15,9 +16,17 @@ const MOST_CREATURES: usize = 8;
 /// Fitted rows are named by their lines when there are no more comparisons than this.
 const MOST_NAMED: usize = 2000;
 
+/// A bias in percent beyond these is more likely a mistake in the column than in the calculator.
+const PLAUSIBLE_BIAS: std::ops::Range<f64> = -80.0..400.0;
+
 /// What is wrong with the rows or the constants, then the errors, then each source.
 pub fn check_document(check: &Check, diagnosis: &Diagnosis, meals: &[WholeMeals]) -> Document {
-    let mut document = findings_document(diagnosis);
+    let mut document = Document::default();
+    if !check.predictors.is_empty() {
+        document.heading("Calculators on the same rows");
+        document.append(predictors_document(&check.predictors));
+    }
+    document.append(findings_document(diagnosis));
     document.append(errors_document(check));
     if !meals.is_empty() {
         document.heading("Whole meals");
@@ -27,6 +36,46 @@ pub fn check_document(check: &Check, diagnosis: &Diagnosis, meals: &[WholeMeals]
         format!("{game}: a whole meal gives the stored x of {explained} of {} with a known diet. {one_food} take one food, and {two_foods} two.", counted(*tames, "tame"))
     }));
     document.append(sources_document(diagnosis));
+    document
+}
+
+/// Each calculator's errors, with the least of each quantity marked.
+pub(super) fn predictors_document(scores: &[PredictorScore]) -> Document {
+    let mut table = Table::new(&["Quantity", "Calculator", ">Rows", ">Bias", ">RMSE"]);
+    let mut notes = Vec::new();
+    for rivals in scores.chunk_by(|a, b| (a.game, a.quantity) == (b.game, b.quantity)) {
+        let quantity = format!("{} {}", rivals[0].game, rivals[0].quantity);
+        let least = rivals
+            .iter()
+            .map(|score| score.errors.rmse_percent)
+            .fold(f64::INFINITY, f64::min);
+        for score in rivals {
+            let is_best = score.errors.rmse_percent == least;
+            let errors = [
+                percent(score.errors.bias_percent, true),
+                percent(score.errors.rmse_percent, false),
+            ];
+            let name = format!("{}{}", score.name, if is_best { " *" } else { "" });
+            table.marked_row(
+                is_best,
+                [quantity.clone(), name, number(score.rows as f64, 0)]
+                    .into_iter()
+                    .chain(errors),
+            );
+            if !PLAUSIBLE_BIAS.contains(&score.errors.bias_percent) && rivals.len() > 2 {
+                notes.push(format!("{} is so far from the {quantity} that it may predict something else, or in another unit.", score.name));
+            }
+        }
+        if rivals[0].fitted_rows > 0 {
+            notes.push(format!(
+                "tamefit was fitted on {} of {quantity}, which flatters it.",
+                counted(rivals[0].fitted_rows, "row")
+            ));
+        }
+    }
+    let mut document = Document::default();
+    document.table(table);
+    document.notes(notes);
     document
 }
 

@@ -4,7 +4,11 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::plot::Plot;
-use super::{accuracy::errors_document, diagnosis::sources_document, fit, fit_json, fit_overview};
+use super::{
+    accuracy::{errors_document, predictors_document},
+    diagnosis::sources_document,
+    fit, fit_json, fit_overview,
+};
 use crate::check::check;
 use crate::fit::{Outcome, Quantity};
 use crate::game::{Catalogs, Portion};
@@ -30,10 +34,11 @@ pub struct ReportFile {
 #[template(path = "report.html")]
 struct Page<'a> {
     opening: Document,
-    curves: [(&'a str, &'a str, Document); 2],
+    curves: [(&'a str, Vec<String>, Document); 2],
     sources: Document,
     figures: Document,
-    accuracy_plot: &'a str,
+    accuracy_panels: Vec<String>,
+    on_bundled: Option<Document>,
     accuracy: Document,
     rows: Document,
     outcome: &'a Outcome,
@@ -48,10 +53,11 @@ pub fn report_files(
     let plots = [Quantity::Torpor, Quantity::Effectiveness]
         .map(|quantity| Plot::of_fits(outcome, quantity));
     let pictures = || plots.par_iter().map(Plot::to_png).collect::<Vec<_>>();
-    let (pictures, (page, drawings)) = rayon::join(pictures, || {
-        let drawings = plots.each_ref().map(Plot::to_svg);
-        (page(outcome, measurements, catalogs, &drawings), drawings)
-    });
+    let drawings = || plots.each_ref().map(Plot::to_svg);
+    let ((pictures, drawings), page) = rayon::join(
+        || (pictures(), drawings()),
+        || page(outcome, measurements, catalogs, &plots),
+    );
     let names = [
         "index.html",
         "fit.json",
@@ -76,14 +82,14 @@ fn page(
     outcome: &Outcome,
     measurements: &Measurements,
     catalogs: &Catalogs,
-    drawings: &[String; 2],
+    plots: &[Plot; 2],
 ) -> String {
     let both_games = |quantity| {
         let mut document = Document::default();
         outcome
             .fits
             .iter()
-            .filter(|fit| fit.quantity == quantity)
+            .filter(|fit| fit.quantity == quantity && fit.rows > 0)
             .for_each(|f| document.append(fit::quantity_document(f, outcome)));
         document
     };
@@ -91,16 +97,21 @@ fn page(
     let page = Page {
         opening: fit_overview(outcome, catalogs, None),
         curves: [
-            ("Torpor drain", &drawings[0], both_games(Quantity::Torpor)),
+            (
+                "Torpor drain",
+                plots[0].panels_as_svg(),
+                both_games(Quantity::Torpor),
+            ),
             (
                 "Effectiveness",
-                &drawings[1],
+                plots[1].panels_as_svg(),
                 both_games(Quantity::Effectiveness),
             ),
         ],
         sources: sources_document(&outcome.diagnosis),
         figures: fit::figures_document(outcome),
-        accuracy_plot: &Plot::of_check(&check).to_svg(),
+        accuracy_panels: Plot::of_check(&check).panels_as_svg(),
+        on_bundled: (!check.on_bundled.is_empty()).then(|| predictors_document(&check.on_bundled)),
         accuracy: errors_document(&check),
         rows: rows_document(measurements),
         outcome,

@@ -140,6 +140,7 @@ pub fn check_json<'c>(
         .collect();
     let own = json!({
         "summary": check.summary,
+        "predictors": check.predictors,
         "worst": check.worst.iter().copied().map(comparison_json).collect::<Vec<_>>(),
         "fitted": check.fitted,
         "wild_points": check.wild_points,

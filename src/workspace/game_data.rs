@@ -1,6 +1,6 @@
 //! A workspace's own game data: imported value files, and `custom.toml`.
 
-use std::{collections::HashSet, fs, path::PathBuf};
+use std::{collections::HashSet, fs, io, path::PathBuf};
 
 use super::Workspace;
 use crate::error::{Error, Result};
@@ -59,25 +59,27 @@ impl Workspace {
         let imported = self
             .imported_files()
             .into_iter()
+            .flatten()
             .map(|file| format!("{IMPORTED}/{file}"));
         let custom = self.root.join(CUSTOM).exists().then(|| CUSTOM.to_owned());
         imported.chain(custom).collect()
     }
 
-    fn imported_files(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.root.join(IMPORTED))
-            .into_iter()
-            .flatten()
-            .flatten();
+    fn imported_files(&self) -> Result<Vec<String>> {
+        let entries = match fs::read_dir(self.root.join(IMPORTED)) {
+            Ok(entries) => entries.flatten(),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) => return Err(Error::io("read", IMPORTED, &error)),
+        };
         let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
         let mut files: Vec<String> = names.filter(|name| name.ends_with(".json")).collect();
         files.sort();
-        files
+        Ok(files)
     }
 
     /// Each import into `game`, with its file's name. Diets come last, so that they reach every creature.
     fn stored_imports(&self, game: Game) -> Result<Vec<(String, Import)>> {
-        let mut files = self.imported_files();
+        let mut files = self.imported_files()?;
         files.retain(|file| file.starts_with(game.key()));
         let mut imports = Vec::new();
         for file in files {
@@ -115,7 +117,7 @@ impl Workspace {
 
     /// Keeps imports in the workspace, all or none. Each replaces only an earlier import of its own file.
     pub fn store_imports(&self, imports: &[Import]) -> Result<()> {
-        let mut taken = self.imported_files();
+        let mut taken = self.imported_files()?;
         let mut files: Vec<(PathBuf, String)> = Vec::new();
         for import in imports
             .iter()

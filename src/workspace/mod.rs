@@ -9,11 +9,13 @@ mod refit;
 mod rows;
 mod session;
 mod settings;
+mod sharing;
 
 pub use measure::SuggestRequest;
 pub use refit::{Destination, Refit};
 pub use rows::RowChoice;
 pub use settings::read_server_files;
+pub use sharing::Shared;
 
 use std::path::{Path, PathBuf};
 

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{MEASUREMENTS, Workspace};
 use crate::error::{Error, Result, quoted};
-use crate::game::Catalogs;
-use crate::measurement::{Corrections, Measurements, Period, Reader, TableName, tables_in};
+use crate::game::{Catalogs, Game};
+use crate::measurement::{
+    Corrections, Measurements, Period, PredictedColumn, Reader, TableName, tables_in,
+};
 
 const SOURCES: &str = "measurements/sources.toml";
 
@@ -18,6 +20,10 @@ pub struct RowChoice {
     pub set: Vec<String>,
     /// Only the rows of these days.
     pub period: Period,
+    /// The columns that hold other calculators' predictions.
+    pub predicted: Vec<PredictedColumn>,
+    /// Whether rows keep their cells, to be written out again.
+    pub keeps_cells: bool,
 }
 
 impl RowChoice {
@@ -34,7 +40,22 @@ impl Workspace {
     /// The rows of the named files or, if there are none, of every table under `measurements/`.
     pub fn rows<'a>(&self, choice: &RowChoice, catalogs: &'a Catalogs) -> Result<Measurements<'a>> {
         let reader = self.reader(choice, catalogs)?;
-        let rows = reader.files(&self.tables(choice)?)?;
+        let rows = self.read_tables(&reader, choice)?;
+        let found = rows.predictors_with_values();
+        if let Some((_, absent)) = choice
+            .predicted
+            .iter()
+            .enumerate()
+            .find(|(place, _)| !found.contains(place))
+        {
+            return Err(Error::new(
+                format!(
+                    "no row has a prediction in a column {}",
+                    quoted(&absent.name)
+                ),
+                "Check the column's name",
+            ));
+        }
         Ok(with_unused_corrections(rows, &reader, choice))
     }
 
@@ -45,7 +66,7 @@ impl Workspace {
         catalogs: &'a Catalogs,
     ) -> Result<Measurements<'a>> {
         let mut reader = self.reader(choice, catalogs)?;
-        let mut rows = reader.files(&self.tables(choice)?)?;
+        let mut rows = self.read_tables(&reader, choice)?;
         if choice.files.is_empty() {
             rows = reader.add_bundled(rows)?;
         }
@@ -73,17 +94,20 @@ impl Workspace {
             catalogs,
             corrections,
             period: choice.period,
+            predicted: choice.predicted.clone(),
+            needs_game: self.remembered()?.game == Some(Game::Ase),
+            keeps_cells: choice.keeps_cells,
         })
     }
 
-    fn tables(&self, choice: &RowChoice) -> Result<Vec<(TableName, PathBuf)>> {
+    fn read_tables<'a>(&self, reader: &Reader<'a>, choice: &RowChoice) -> Result<Measurements<'a>> {
         let folder = self.root.join(MEASUREMENTS);
         if !choice.files.is_empty() {
-            return Ok(choice
+            let named = choice
                 .files
                 .iter()
-                .map(|typed| self.named_table(typed, &folder))
-                .collect());
+                .map(|typed| self.named_table(typed, &folder));
+            return reader.files(&named.collect::<Vec<_>>());
         }
         if !self.is_started() {
             return Err(Error::new(
@@ -97,9 +121,18 @@ impl Workspace {
                 .strip_prefix(MEASUREMENTS)
                 .unwrap_or(&shown)
                 .trim_start_matches('/');
-            (TableName::new(&shown, below), path)
+            (TableName::new(&shown, below).found(), path)
         };
-        Ok(tables_in(&folder)?.into_iter().map(table).collect())
+        let listing = tables_in(&folder)?;
+        let mut rows = reader.files(&listing.tables.into_iter().map(table).collect::<Vec<_>>())?;
+        let broken = listing.broken_links.iter().map(|link| {
+            format!(
+                "{} is a link that leads nowhere, and is passed over",
+                self.name_of(link)
+            )
+        });
+        rows.warnings.extend(broken);
+        Ok(rows)
     }
 
     /// A file in `measurements/` is the same source however it is named.

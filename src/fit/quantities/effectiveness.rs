@@ -7,6 +7,7 @@ use super::torpor::{ROUNDING, SINGLE_PRECISION};
 use super::{Curved, Measured, Point, Quantity, Subject};
 use crate::fit::noise::{NoiseModel, SAVED, SHOWN};
 use crate::fit::policy::{CONTROL_ITEMS, FEWEST_WITNESSES};
+use crate::fit::predictions::UNCOUNTED_FEEDS;
 use crate::game::{Creature, Multiplier, Rates};
 use crate::measurement::{Feeding, Measurements, Origin, Row, Rows};
 use crate::model::{
@@ -153,6 +154,11 @@ impl Curved for Effectiveness {
 
     fn usual(x: f64) -> Intake {
         Intake::of_sum(x, 30)
+    }
+
+    fn items(intake: &Intake) -> Option<u64> {
+        Some(intake.servings.iter().map(|serving| serving.feeds).sum())
+            .filter(|&feeds| feeds < UNCOUNTED_FEEDS)
     }
 
     fn plot_span(readings: Option<(f64, f64)>) -> (f64, f64) {

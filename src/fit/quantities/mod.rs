@@ -116,6 +116,11 @@ pub(super) trait Curved: Measured {
     /// A usual creature at this abscissa.
     fn usual(abscissa: f64) -> Self::X;
 
+    /// How many feeds a reading came after, if that is known.
+    fn items(_: &Self::X) -> Option<u64> {
+        None
+    }
+
     /// The abscissas that a plot covers, given the lowest and the highest of its readings.
     fn plot_span(readings: Option<(f64, f64)>) -> (f64, f64);
 }

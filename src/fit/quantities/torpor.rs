@@ -84,7 +84,7 @@ impl Curved for Torpor {
 
     fn plot_span(readings: Option<(f64, f64)>) -> (f64, f64) {
         let highest = readings.map_or(0.0, |(_, highest)| highest);
-        (1.0, 1.06 * highest.max(150.0))
+        (1.0, (1.06 * highest).max(160.0))
     }
 }
 

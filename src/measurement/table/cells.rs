@@ -2,11 +2,12 @@
 
 use csv::StringRecord;
 
-use super::header::Header;
-use crate::error::{Error, Result, quoted};
-use crate::game::number::{DecimalMark, parse_number, parse_seconds};
+use super::header::{Header, PredictionPlace};
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::game::number::{DecimalMark, number_text, parse_number, parse_seconds};
 use crate::game::{Level, Multiplier, Rates};
-use crate::measurement::{Column, column::Shape, corrections::Correction};
+use crate::measurement::sheet::{NO_SECONDS, NO_VALUE};
+use crate::measurement::{Column, Prediction, column::Shape, corrections::Correction};
 
 /// What a spreadsheet takes for the start of a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -35,8 +36,7 @@ impl<'a> Cells<'a> {
         } else {
             cell.trim()
         };
-        let blank =
-            cell.is_empty() || (matches!(cell, "-" | "n/a" | "N/A" | "NA") && !column.is_remark());
+        let blank = cell.is_empty() || (is_blank(cell) && !column.is_remark());
         (!blank).then_some(cell)
     }
 
@@ -45,7 +45,8 @@ impl<'a> Cells<'a> {
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
         self.text(column)
             .map(|text| {
-                read_number(column, text, self.decimal_mark).map_err(|error| about(column, error))
+                read_number(column, text, self.decimal_mark)
+                    .map_err(|error| about(column, explained(text, error)))
             })
             .transpose()
     }
@@ -88,6 +89,68 @@ impl<'a> Cells<'a> {
         self.text(column)
             .map(|text| read_yes_or_no(column, text))
             .transpose()
+    }
+
+    /// What other calculators predict for the row.
+    pub fn predictions(&self) -> Result<Box<[Prediction]>> {
+        let mut predictions = Vec::new();
+        for &PredictionPlace {
+            predictor,
+            place,
+            of,
+        } in &self.header.predictions
+        {
+            let text = self.record.get(place).unwrap_or_default().trim();
+            if !is_blank(text) {
+                let value = read_number(of, text, self.decimal_mark);
+                let value = value
+                    .map_err(|error| explained(text, error).about(format!("the predicted {of}")))?;
+                predictions.push(Prediction {
+                    predictor,
+                    of,
+                    value,
+                });
+            }
+        }
+        Ok(predictions.into())
+    }
+
+    /// Each filled cell, with numbers and switches in the one form that reads the same anywhere.
+    pub fn plainly_spelt(&self) -> Result<Box<[(Column, String)]>> {
+        let mut cells = Vec::new();
+        for column in self
+            .header
+            .kind
+            .columns()
+            .into_iter()
+            .filter(|&column| self.text(column).is_some())
+        {
+            cells.extend(self.plain(column)?.map(|text| (column, text)));
+        }
+        Ok(cells.into())
+    }
+
+    /// One cell in that form.
+    pub fn plain(&self, column: Column) -> Result<Option<String>> {
+        Ok(if column.is_numeric() {
+            let sign = |number: f64| {
+                if column
+                    .largest_fraction()
+                    .is_some_and(|largest| number <= largest)
+                {
+                    "%"
+                } else {
+                    ""
+                }
+            };
+            self.number(column)?
+                .map(|number| number_text(number) + sign(number))
+        } else if column.is_switch() {
+            self.yes_or_no(column)?
+                .map(|yes| if yes { "yes" } else { "no" }.to_owned())
+        } else {
+            Some(self.remark(column).to_owned())
+        })
     }
 
     /// Free text as it was typed, before [`guard`] protected it.
@@ -146,6 +209,11 @@ pub(in crate::measurement) fn read_yes_or_no(column: Column, text: &str) -> Resu
     }
 }
 
+#[inline]
+fn is_blank(cell: &str) -> bool {
+    matches!(cell, "" | "-" | "n/a" | "N/A" | "NA")
+}
+
 fn needs_guard(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
 }
@@ -160,12 +228,33 @@ pub(in crate::measurement) fn guard(text: &str) -> String {
 }
 
 /// Puts the column's name in front of an error about its cell.
-pub(in crate::measurement) fn about(column: Column, mut error: Error) -> Error {
-    error
-        .problems
-        .iter_mut()
-        .for_each(|problem| problem.cause = format!("{column} {}", problem.cause));
-    error
+pub(in crate::measurement) fn about(column: Column, error: Error) -> Error {
+    error.about(column)
+}
+
+/// The cause behind an error about a cell, where the cell's text shows one.
+#[cold]
+pub(super) fn explained(text: &str, error: Error) -> Error {
+    if let Some(shown) = text.strip_suffix(NO_SECONDS) {
+        let cause = format!("{shown} is ambiguous: the spreadsheet takes it for hours and minutes");
+        let remedy = format!(
+            "Type minutes and seconds as 0:{shown}. For hours, give the cell a format that shows seconds"
+        );
+        Error::new(cause, remedy).of_kind(ErrorKind::Ambiguous)
+    } else if text == NO_VALUE {
+        Error::new(
+            "is a formula that was saved with no value",
+            "Open the file in a spreadsheet program, and save it again",
+        )
+    } else if text.contains(char::REPLACEMENT_CHARACTER) {
+        let cause = format!(
+            "{} isn't UTF-8: the file may be in Windows-1252",
+            quoted(text)
+        );
+        Error::new(cause, "Save it as \"CSV UTF-8\"")
+    } else {
+        error
+    }
 }
 
 #[cold]

@@ -5,12 +5,12 @@ mod date;
 mod header;
 mod parser;
 mod rows;
-mod sheet;
+mod running_log;
+mod strays;
 
 pub(super) use cells::{Cells, about, empty, guard, read_number, read_yes_or_no};
 pub(super) use date::parse_date;
-pub(super) use header::Header;
-pub(super) use sheet::sheets_as_text;
+pub(super) use header::{Expected, Header};
 
 use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
@@ -26,8 +26,8 @@ use number::decimal_mark_of;
 
 /// The longest cell that is read, in bytes.
 pub(super) const MAX_CELL: usize = 20_000;
-/// The header must start within this many lines that aren't empty.
-const MAX_TITLE_LINES: usize = 100;
+/// The most lines with a letter in them that may stand above the header.
+pub(super) const MAX_TITLE_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 65_536;
 /// A long table is read in pieces of about this size, side by side.
 const PIECE_BYTES: usize = 1 << 20;
@@ -71,9 +71,8 @@ fn count(text: &[u8], wanted: u8) -> u32 {
 }
 
 impl<'t> Table<'t> {
-    /// Finds the table in `text`; `None` if no line looks like a header. `supplied` are the
-    /// columns that corrections give every row.
-    pub fn find(text: &'t str, supplied: &[Column]) -> Result<Option<Self>> {
+    /// Finds the table in `text`; `None` if no line looks like a header.
+    pub fn find(text: &'t str, expected: Expected) -> Result<Option<Self>> {
         let lone_return = text
             .match_indices('\r')
             .any(|(at, _)| text.as_bytes().get(at + 1) != Some(&b'\n'));
@@ -87,25 +86,52 @@ impl<'t> Table<'t> {
             let window =
                 &text.as_bytes()[offset..text.floor_char_boundary(offset + MAX_HEADER_BYTES)];
             let (mut reader, mut record) = (reader(window, delimiter), StringRecord::new());
-            let known = |cell: &&str| Column::from_header(cell).is_some();
+            let known = |cell: &&str| {
+                Column::from_header(cell).is_some() || header::is_torpor_reading(cell)
+            };
             if reader.read_record(&mut record).is_err() || record.iter().filter(known).count() < 2 {
                 continue;
             }
-            match Header::new(&record.iter().map(str::trim).collect::<Vec<_>>(), supplied) {
+            match Header::new(&record.iter().map(str::trim).collect::<Vec<_>>(), expected) {
                 Ok(header) => {
                     let body = offset + reader.position().byte() as usize;
-                    return Ok(Some(Self {
+                    let table = Self {
                         text,
                         delimiter,
                         header,
                         body,
                         decimal_mark: OnceLock::new(),
-                    }));
+                    };
+                    return table.settled(expected).map(Some);
                 }
+                Err(_)
+                    if !is_about_creatures(
+                        &record,
+                        &text[offset + reader.position().byte() as usize..],
+                    ) => {}
                 Err(error) => _ = first_error.get_or_insert(error.at_offset(&text, offset)),
             }
         }
         first_error.map_or(Ok(None), Err)
+    }
+
+    /// With what only its cells can tell about its columns.
+    fn settled(mut self, expected: Expected) -> Result<Self> {
+        let foods = self
+            .header
+            .place(Column::Food)
+            .map(|place| self.first_cells(place))
+            .unwrap_or_default();
+        let is_stat = |cell: &String| !cell.contains(char::is_alphabetic);
+        if !foods.is_empty() && foods.iter().all(is_stat) {
+            self.header.read_food_as_stat();
+        }
+        if self.header.running_log.is_none() {
+            let line = self.first_line() - 1;
+            self.judge_unknown_columns(expected.supplied)
+                .map_err(|error| error.at_line(line))?;
+        }
+        Ok(self)
     }
 
     /// Splits the body at line ends, into bytes and their lines. A quoted cell may hold a line end,
@@ -233,16 +259,33 @@ impl<'t> Table<'t> {
             .place(Column::Creature)
             .and_then(|place| cells.get(place))
             .unwrap_or_default();
-        let comment = cells.as_slice().starts_with('#') && !cells.as_slice().contains('\n');
-        let comment = comment
-            && self
-                .header
+        cells.as_slice().trim().is_empty()
+            || self.is_comment(cells)
+            || Column::from_header(creature) == Some(Column::Creature)
+    }
+
+    /// A line that starts with `#`, unless that only numbers a row, as in `#12`.
+    #[inline]
+    fn is_comment(&self, cells: &StringRecord) -> bool {
+        let Some(rest) = cells
+            .get(0)
+            .and_then(|first| first.trim_start().strip_prefix('#'))
+        else {
+            return false;
+        };
+        let is_figure = |column: &Column| !column.is_remark() && *column != Column::Run;
+        let may_be_a_label = !Column::ALL
+            .iter()
+            .filter(|column| is_figure(column))
+            .any(|&column| self.header.place(column) == Some(0));
+        let has_level = || {
+            self.header
                 .place(Column::Level)
                 .and_then(|at| cells.get(at)?.trim().parse::<f64>().ok())
-                .is_none();
-        cells.as_slice().trim().is_empty()
-            || comment
-            || Column::from_header(creature) == Some(Column::Creature)
+                .is_some()
+        };
+        !cells.as_slice().contains('\n')
+            && !(may_be_a_label && !rest.starts_with(' ') && has_level())
     }
 
     /// The decimal mark that the table's unambiguous numbers agree on.
@@ -252,6 +295,7 @@ impl<'t> Table<'t> {
             let numeric = Column::ALL.iter().filter(|column| column.is_numeric());
             let places: Vec<usize> = numeric
                 .filter_map(|&column| self.header.place(column))
+                .chain(self.header.running_log.map(|log| log.reading))
                 .collect();
             let mut marks = Vec::new();
             self.each_record(|record| {
@@ -276,6 +320,29 @@ impl<'t> Table<'t> {
     }
 }
 
+/// Whether a line that isn't a whole header is still meant as one: it names creatures or torpor, and figures follow.
+fn is_about_creatures(line: &StringRecord, below: &str) -> bool {
+    let tells = |cell: &str| {
+        use Column::*;
+        let column = Column::from_header(cell);
+        header::is_torpor_reading(cell)
+            || column.is_some_and(|column| {
+                [
+                    Creature,
+                    Level,
+                    TorporStart,
+                    TorporEnd,
+                    FoodStart,
+                    FoodEnd,
+                    Effectiveness,
+                    Hits,
+                ]
+                .contains(&column)
+            })
+    };
+    line.iter().any(tells) && below.contains(|letter: char| letter.is_ascii_digit())
+}
+
 /// The start of each early line, with each separator that the line holds.
 fn header_candidates(text: &str) -> Vec<(usize, u8)> {
     let starts = text.split_inclusive('\n').scan(0, |next, line| {
@@ -283,7 +350,7 @@ fn header_candidates(text: &str) -> Vec<(usize, u8)> {
     });
     let lines = starts
         .filter(|(_, line)| line.contains(char::is_alphabetic))
-        .take(MAX_TITLE_LINES);
+        .take(MAX_TITLE_LINES + 1);
     let with_separators = |(offset, line): (usize, &str)| {
         b",;\t|".map(|delimiter| {
             line.as_bytes()

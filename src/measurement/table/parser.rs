@@ -14,6 +14,17 @@ use crate::measurement::hash::mix_text;
 use crate::measurement::kinds::{Context, Reading};
 use crate::measurement::{Column, Details, Origin, Reader, Row, Source, TableName};
 
+const SUMMARIES: [&str; 8] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "average",
+    "avg",
+    "mean",
+    "median",
+];
+
 /// What became of a record.
 pub(super) enum Parsed<'a, T> {
     Row(Row<'a, T>),
@@ -21,6 +32,8 @@ pub(super) enum Parsed<'a, T> {
     /// A period was asked for, and it has no date.
     Undated,
     OutsidePeriod,
+    /// It names no game, where none can be assumed.
+    WithoutGame,
 }
 
 /// Parses the records of one table, and remembers what it has already looked up.
@@ -97,7 +110,11 @@ impl<'a, 'r> Parser<'a, 'r> {
             });
         }
 
-        let game = cells.text(Column::Game).map_or(Ok(Game::Asa), str::parse)?;
+        let game = match cells.text(Column::Game) {
+            Some(typed) => typed.parse()?,
+            None if self.reader.needs_game => return Ok(Parsed::WithoutGame),
+            None => Game::Asa,
+        };
         let (creature, hash) = self.creature(game, cells.required_text(Column::Creature)?)?;
         let origin = origin(cells)?;
         let source = self.source(cells)?;
@@ -124,7 +141,7 @@ impl<'a, 'r> Parser<'a, 'r> {
             },
             file: 0,
             line,
-            details: details(cells, days),
+            details: details(cells, days, self.reader.keeps_cells)?,
         }))
     }
 
@@ -153,7 +170,21 @@ impl<'a, 'r> Parser<'a, 'r> {
         if let Some(found) = known.get(typed) {
             return found.clone();
         }
-        let found = self.reader.catalogs.of(game).find(typed);
+        let found = self
+            .reader
+            .catalogs
+            .of(game)
+            .find(typed)
+            .map_err(|unknown| {
+                if SUMMARIES.iter().any(|word| names::same(word, typed)) {
+                    Error::new(
+                        format!("{} starts a summary, not a reading", quoted(typed)),
+                        "Remove the row, or start it with #",
+                    )
+                } else {
+                    unknown
+                }
+            });
         let found = found.map(|creature| (creature, mix_text(game as u64, &creature.name)));
         known.insert(typed.to_owned(), found.clone());
         found
@@ -201,7 +232,7 @@ fn origin(cells: &Cells) -> Result<Origin> {
 }
 
 #[inline]
-fn details(cells: &Cells, days: &[Date]) -> Option<Box<Details>> {
+fn details(cells: &Cells, days: &[Date], keeps_cells: bool) -> Result<Option<Box<Details>>> {
     let vague_date = if days.len() > 1 {
         cells.remark(Column::Date)
     } else {
@@ -212,13 +243,21 @@ fn details(cells: &Cells, days: &[Date]) -> Option<Box<Details>> {
     if [vague_date, run, note, id]
         .iter()
         .all(|text| text.is_empty())
+        && cells.header.predictions.is_empty()
+        && !keeps_cells
     {
-        return None;
+        return Ok(None);
     }
-    Some(Box::new(Details {
+    Ok(Some(Box::new(Details {
+        predictions: cells.predictions()?,
+        cells: if keeps_cells {
+            cells.plainly_spelt()?
+        } else {
+            Box::default()
+        },
         run: run.into(),
         vague_date: vague_date.into(),
         note: note.into(),
         id: id.into(),
-    }))
+    })))
 }

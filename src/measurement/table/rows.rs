@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::parser::{Parsed, Parser};
 use super::{Cells, Table};
-use crate::error::{Error, Problem, Result};
+use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::measurement::kinds::{Context, Reading, feeding, hunger, knockout, torpor, wild};
 use crate::measurement::{Kind, MAX_PROBLEMS, Measurements, Place, Reader, Row, Rows, TableName};
 
@@ -17,6 +17,7 @@ use crate::measurement::{Kind, MAX_PROBLEMS, Measurements, Place, Reader, Row, R
 struct LeftOut {
     excluded: Vec<u32>,
     undated: usize,
+    first_without_game: Option<u32>,
     problems: Vec<Problem>,
 }
 
@@ -27,8 +28,26 @@ impl Table<'_> {
         reader: &Reader<'a>,
         name: &TableName,
     ) -> Result<Measurements<'a>> {
+        if let Some(log) = self.header.running_log {
+            let laps = self
+                .laps(log)
+                .map_err(|error| error.in_file(name.shown()))?;
+            let mut all = reader.text(name, &laps.text)?;
+            all.warnings.extend(laps.rises.first().map(|line| {
+                let more = if laps.rises.len() > 1 {
+                    format!(", and at {} more", laps.rises.len() - 1)
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{}:{line}: the reading doesn't fall here{more}, so no lap is taken across it",
+                    name.shown()
+                )
+            }));
+            return Ok(all);
+        }
         let mut all = Measurements::default();
-        let left_out = match self.header.kind {
+        let mut left_out = match self.header.kind {
             Kind::Torpor => self.read_into(&mut all.torpor, reader, name, torpor::parse),
             Kind::Feeding => self.read_into(&mut all.feeding, reader, name, feeding::parse),
             Kind::Hunger => self.read_into(&mut all.hunger, reader, name, hunger::parse),
@@ -36,6 +55,16 @@ impl Table<'_> {
             Kind::Wild => self.read_into(&mut all.wild, reader, name, wild::parse),
         };
         let file: Arc<str> = name.shown().into();
+        if let Some(line) = left_out.first_without_game {
+            let cause = "rows with no game count as ASA, but this workspace plays ASE";
+            let remedy = "Add a game column, or give this file's game in measurements/sources.toml or with --set";
+            left_out.problems.extend(
+                Error::new(cause, remedy)
+                    .of_kind(ErrorKind::Ambiguous)
+                    .at_line(line)
+                    .problems,
+            );
+        }
         if !left_out.problems.is_empty() {
             return Err(Error {
                 problems: left_out.problems,
@@ -59,6 +88,15 @@ impl Table<'_> {
                 file: file.clone(),
                 line,
             })
+            .collect();
+        let ignored = self
+            .header
+            .ignored
+            .iter()
+            .map(|&place| &self.header.cells[place]);
+        all.ignored_columns = ignored
+            .filter(|title| !title.starts_with('#'))
+            .map(|title| (title.clone(), file.clone()))
             .collect();
         all.files.push(file);
         Ok(all)
@@ -88,11 +126,14 @@ impl Table<'_> {
                     .check_shape(&record)
                     .and_then(|()| parser.parse(&cells, record.line, read))
                 {
-                    Ok(Parsed::Row(row)) => rows.push(row),
+                    Ok(Parsed::Row(row)) if !self.is_comment(record.cells) => rows.push(row),
                     _ if self.is_no_row(record.cells) => {}
                     Ok(Parsed::Excluded) => left_out.excluded.push(record.line),
                     Ok(Parsed::Undated) => left_out.undated += 1,
-                    Ok(Parsed::OutsidePeriod) => {}
+                    Ok(Parsed::Row(_) | Parsed::OutsidePeriod) => {}
+                    Ok(Parsed::WithoutGame) => {
+                        _ = left_out.first_without_game.get_or_insert(record.line)
+                    }
                     Err(error) => left_out
                         .problems
                         .extend(error.at_line(record.line).problems),
@@ -115,6 +156,7 @@ impl Table<'_> {
             rows.pieces.push(piece);
             all.excluded.extend(left_out.excluded);
             all.undated += left_out.undated;
+            all.first_without_game = all.first_without_game.or(left_out.first_without_game);
             all.problems.extend(left_out.problems);
         }
         all.problems.truncate(MAX_PROBLEMS + 1);

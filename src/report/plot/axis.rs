@@ -84,6 +84,15 @@ impl Axis {
         kept
     }
 
+    /// The part of a line, which runs from left to right, that lies before this axis ends.
+    pub fn up_to_end(&self, line: impl Iterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
+        let turned: Vec<(f64, f64)> = line.map(|(x, y)| (y, x)).collect();
+        self.within(&turned)
+            .into_iter()
+            .map(|(y, x)| (x, y))
+            .collect()
+    }
+
     fn clamp(&self, value: f64) -> f64 {
         value.max(self.span.start).min(self.span.end)
     }

@@ -3,16 +3,17 @@
 use std::sync::Once;
 
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Chart, FINENESS, Line, Marker, Panel, Plot, Shape, Weight};
+use super::legend::{Entry, KEY, Key, MARGIN};
+use super::{Chart, FINENESS, LEGEND_ROW, Line, Marker, Panel, Plot, Shape, Weight};
 
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 const TEXT: RGBColor = RGBColor(35, 35, 35);
 const GRID: RGBColor = RGBColor(220, 223, 226);
-const GAP: RGBColor = RGBColor(236, 240, 244);
-const GAP_TEXT: RGBColor = RGBColor(95, 108, 122);
+pub(super) const GAP: RGBColor = RGBColor(230, 236, 242);
 
 type Area<B> = DrawingArea<B, Shift>;
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -41,73 +42,71 @@ impl Plot {
             ))
         });
         area.fill(&WHITE)?;
-        let (top, body) = area.split_vertically(px(72.0));
-        top.draw_text(&self.title, &font(19.0), (px(16.0), px(14.0)))?;
-        self.legend(&top)?;
-        let panels = body.split_evenly((1, self.panels.len()));
+        let (top, body) = area.split_vertically(px(self.panels_top().into()));
+        top.draw_text(&self.title, &font(17.0), (px(MARGIN), px(12.0)))?;
+        self.legend()
+            .iter()
+            .try_for_each(|entry| entry.draw(&top, self.legend_top()))?;
+        let (rows, columns) = self.grid();
+        let areas = body.split_evenly((rows.max(1), columns));
         self.panels
             .iter()
-            .zip(&panels)
+            .zip(&areas)
             .try_for_each(|(panel, area)| panel.draw(area))
     }
+}
 
-    /// One row above the panels, where it can't cover anything.
-    fn legend<B: DrawingBackend>(&self, area: &Area<B>) -> Drawn<B> {
-        let (mut left, middle, style) = (
-            px(16.0),
-            px(55.0),
-            font(12.5).pos(Pos::new(HPos::Left, VPos::Center)),
+impl Entry<'_> {
+    fn draw<B: DrawingBackend>(&self, area: &Area<B>, top: u32) -> Drawn<B> {
+        let (left, middle) = (
+            px(self.left),
+            px(f64::from(top + self.row * LEGEND_ROW + LEGEND_ROW / 2)),
         );
-        let mut named: Vec<String> = Vec::new();
-        let mut entry = |name: &str, key: &dyn Fn(i32) -> Drawn<B>| {
-            if !name.is_empty() && !named.iter().any(|known| known == name) {
-                named.push(name.to_owned());
-                key(left)?;
-                area.draw_text(name, &style, (left + px(25.0), middle))?;
-                left += px(40.0) + area.estimate_text_size(name, &style)?.0 as i32 * 95 / 100;
+        let right = left + px(KEY - 5.0);
+        match self.key {
+            Key::Line(colour, weight) => {
+                draw_line(area, vec![(left, middle), (right, middle)], colour, weight)?
             }
-            Ok(())
-        };
-        let swatch = |style: ShapeStyle| {
-            move |left| {
-                area.draw(&Rectangle::new(
-                    [
-                        (left, middle - px(6.0)),
-                        (left + px(20.0), middle + px(6.0)),
-                    ],
-                    style,
-                ))
+            Key::Patch(colour, opacity) => {
+                let corners = [(left, middle - px(6.0)), (right, middle + px(6.0))];
+                area.draw(&Rectangle::new(corners, colour.mix(opacity).filled()))?;
             }
-        };
-        let charts = self.panels.iter().map(|panel| &panel.main);
-        for line in charts.clone().flat_map(|chart| &chart.lines) {
-            entry(&line.name, &|left| {
-                area.draw(&PathElement::new(
-                    [(left, middle), (left + px(20.0), middle)],
-                    pen(line.colour, 2.5),
-                ))
-            })?;
+            Key::Marker(marker) => marker.draw(area, (left + px(13.0), middle), 1.0)?,
         }
-        for (_, colour) in charts.clone().filter_map(|chart| chart.band.as_ref()) {
-            entry("95% interval", &swatch(colour.mix(0.25).filled()))?;
-        }
-        for dot in charts.flat_map(|chart| &chart.dots) {
-            entry(dot.marker.name, &|left| {
-                dot.marker.draw(area, (left + px(13.0), middle), 1.0)
-            })?;
-        }
-        Ok(())
+        area.draw_text(
+            self.name,
+            &font(12.0).pos(Pos::new(HPos::Left, VPos::Center)),
+            (left + px(KEY), middle),
+        )
+    }
+}
+
+fn draw_line<B: DrawingBackend>(
+    area: &Area<B>,
+    points: Vec<(i32, i32)>,
+    colour: RGBColor,
+    weight: Weight,
+) -> Drawn<B> {
+    match weight {
+        Weight::Thin => area.draw(&PathElement::new(points, pen(colour, 1.3))),
+        Weight::Bold => area.draw(&PathElement::new(points, pen(colour, 2.8))),
+        Weight::Dashed => area.draw(&DashedPathElement::new(
+            points,
+            px(8.0),
+            px(5.0),
+            pen(colour, 1.8),
+        )),
     }
 }
 
 impl Panel {
     fn draw<B: DrawingBackend>(&self, area: &Area<B>) -> Drawn<B> {
         let (top, body) = area.split_vertically(px(if self.title.is_empty() { 2.0 } else { 28.0 }));
-        top.draw_text(&self.title, &font(14.5), (px(92.0), px(6.0)))?;
+        top.draw_text(&self.title, &font(14.0), (px(MARGIN), px(6.0)))?;
         let Some(residuals) = &self.residuals else {
             return self.chart(&body, &self.main, true);
         };
-        let (upper, lower) = body.split_vertically(px(325.0));
+        let (upper, lower) = body.split_vertically(px(285.0));
         self.chart(&upper, &self.main, false)?;
         self.chart(&lower, residuals, true)
     }
@@ -121,10 +120,10 @@ impl Panel {
         let (x, y) = (&self.x, &chart.y);
         let mut builder = ChartBuilder::on(area);
         builder
-            .margin_right(px(22.0))
-            .margin_left(px(12.0))
+            .margin_right(px(16.0))
+            .margin_left(px(8.0))
             .margin_bottom(px(12.0))
-            .y_label_area_size(px(80.0));
+            .y_label_area_size(px(62.0));
         let mut plot = builder
             .x_label_area_size(if with_x_labels { px(44.0) } else { 0 })
             .build_cartesian_2d(x.clone(), y.clone())?;
@@ -141,25 +140,11 @@ impl Panel {
             .y_desc(&y.title)
             .draw()?;
 
-        let (origin, whole) = (area.get_base_pixel(), x.span.end - x.span.start);
+        let origin = area.get_base_pixel();
         let pixel = |point: (f64, f64)| {
             let (across, down) = plot.backend_coord(&point);
             (across - origin.0, down - origin.1)
         };
-        for &(from, to) in self
-            .gaps
-            .iter()
-            .filter(|gap| gap.1 - gap.0 > 0.19 * whole && std::ptr::eq(chart, &self.main))
-        {
-            let (across, top) = pixel(((from + to) / 2.0, y.span.end));
-            area.draw_text(
-                "no readings",
-                &font(11.5)
-                    .color(&GAP_TEXT)
-                    .pos(Pos::new(HPos::Center, VPos::Top)),
-                (across, top + px(8.0)),
-            )?;
-        }
         if let Some((outline, colour)) = &chart.band {
             area.draw(&Polygon::new(
                 outline
@@ -175,18 +160,9 @@ impl Panel {
             .partition(|line| line.weight == Weight::Bold);
         for line in rest.into_iter().chain(bold) {
             let points: Vec<_> = y.within(&line.points).into_iter().map(pixel).collect();
-            match line.weight {
-                Weight::Thin => area.draw(&PathElement::new(points, pen(line.colour, 1.3)))?,
-                Weight::Bold => area.draw(&PathElement::new(points, pen(line.colour, 2.8)))?,
-                Weight::Dashed => area.draw(&plotters::element::DashedPathElement::new(
-                    points,
-                    px(8.0),
-                    px(5.0),
-                    pen(line.colour, 1.8),
-                ))?,
-            }
+            draw_line(area, points, line.colour, line.weight)?;
         }
-        let size = if chart.dots.len() > 60 { 0.6 } else { 1.0 };
+        let size = if chart.dots.len() > 60 { 0.75 } else { 1.0 };
         for dot in &chart.dots {
             let bar = dot
                 .bar
@@ -195,9 +171,14 @@ impl Panel {
                 area.draw(&PathElement::new(bar, pen(RGBColor(135, 135, 135), 0.9)))?;
             }
         }
-        chart
+        // Save rows are many, and go underneath.
+        let (under, over): (Vec<_>, Vec<_>) = chart
             .dots
             .iter()
+            .partition(|dot| dot.marker.shape == Shape::Diamond);
+        under
+            .into_iter()
+            .chain(over)
             .try_for_each(|dot| dot.marker.draw(area, pixel((dot.x, dot.y)), size))
     }
 }
@@ -207,7 +188,15 @@ impl Marker {
         let reach = px(4.6 * size);
         match self.shape {
             Shape::Disc => area.draw(&Circle::new((x, y), px(3.3 * size), self.colour.filled())),
-            Shape::Ring => area.draw(&Circle::new((x, y), px(5.2 * size), pen(self.colour, 1.3))),
+            Shape::Square => {
+                let half = px(3.0 * size);
+                area.draw(&Rectangle::new(
+                    [(x - half, y - half), (x + half, y + half)],
+                    self.colour.filled(),
+                ))
+            }
+            Shape::Triangle => area.draw(&TriangleMarker::new((x, y), reach, self.colour.filled())),
+            Shape::Ring => area.draw(&Circle::new((x, y), px(4.4 * size), pen(self.colour, 1.3))),
             Shape::Cross => area.draw(&Cross::new((x, y), px(3.6 * size), pen(self.colour, 1.4))),
             Shape::Diamond => area.draw(&Polygon::new(
                 [

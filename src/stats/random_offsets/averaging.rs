@@ -13,8 +13,10 @@
 //! Hoeting, Madigan, Raftery and Volinsky, "Bayesian model averaging: a tutorial", Statistical
 //! Science 14 (1999).
 
+use nalgebra::{SMatrix, SVector};
+
 use super::likelihood::{GroupSums, InState, Posterior, Quadratic, WIDEST_DEVIATION};
-use super::{Matrix, State};
+use super::{Matrix, PARAMETERS, State};
 use crate::stats::normal_mixture::{self, Component, log_sum_exp};
 use crate::stats::{Estimate, SolveError};
 
@@ -30,7 +32,7 @@ pub(crate) struct Fit {
     pub covariance: Matrix,
     pub groups: Vec<GroupFit>,
     /// The mixture of the group that adds the most.
-    mixture: Vec<Weighted>,
+    mixture: Vec<Weighted<PARAMETERS>>,
     /// What the other groups add.
     widening: Matrix,
 }
@@ -51,25 +53,35 @@ pub(crate) struct GroupFit {
 }
 
 #[derive(Debug, Clone)]
-struct Weighted {
+struct Weighted<const N: usize> {
     weight: f64,
-    step: super::Vector,
-    covariance: Matrix,
+    step: SVector<f64, N>,
+    covariance: SMatrix<f64, N, N>,
+}
+
+impl<const N: usize> Weighted<N> {
+    fn padded(&self) -> Weighted<PARAMETERS> {
+        Weighted {
+            weight: self.weight,
+            step: self.step.fixed_resize(0.0),
+            covariance: self.covariance.fixed_resize(0.0),
+        }
+    }
 }
 
 /// Builds a [`Fit`], a group at a time.
-pub(super) struct Averager {
+pub(super) struct Averager<const N: usize> {
     fit: Fit,
-    at_modes: Matrix,
+    at_modes: SMatrix<f64, N, N>,
     largest_addition: Matrix,
     /// Whether no one group can move the parameters, so that a state unlikely at them is unlikely at all.
     is_anchored: bool,
 }
 
-impl Averager {
+impl<const N: usize> Averager<N> {
     pub fn new(
         parameters: &[f64],
-        at_modes: &Quadratic,
+        at_modes: &Quadratic<N>,
         is_anchored: bool,
     ) -> Result<Self, SolveError> {
         let Posterior {
@@ -77,13 +89,16 @@ impl Averager {
         } = at_modes.posterior().ok_or(SolveError::RankDeficient)?;
         let fit = Fit {
             parameters: parameters.to_vec(),
-            covariance,
+            covariance: covariance.fixed_resize(0.0),
             groups: Vec::new(),
-            mixture: vec![Weighted {
-                weight: 1.0,
-                step,
-                covariance,
-            }],
+            mixture: vec![
+                Weighted {
+                    weight: 1.0,
+                    step,
+                    covariance,
+                }
+                .padded(),
+            ],
             widening: Matrix::zeros(),
         };
         Ok(Self {
@@ -97,13 +112,13 @@ impl Averager {
     /// Weighs a group's states given what the `others` say, and returns its likelihood in the best.
     pub fn add_group(
         &mut self,
-        sums: &GroupSums,
+        sums: &GroupSums<N>,
         states: &[State],
-        others: Quadratic,
-    ) -> Result<Quadratic, SolveError> {
-        let in_each: Vec<InState> = states.iter().map(|state| sums.in_state(state)).collect();
+        others: Quadratic<N>,
+    ) -> Result<Quadratic<N>, SolveError> {
+        let in_each: Vec<InState<N>> = states.iter().map(|state| sums.in_state(state)).collect();
         let log_likelihood = log_sum_exp(in_each.iter().map(|own| own.likelihood.here()));
-        let mut options: Vec<(usize, InState, Posterior)> = Vec::new();
+        let mut options: Vec<(usize, InState<N>, Posterior<N>)> = Vec::new();
         for (index, own) in in_each.into_iter().enumerate() {
             let is_hopeless =
                 self.is_anchored && own.likelihood.here() < log_likelihood + UNLIKELY.ln();
@@ -126,12 +141,12 @@ impl Averager {
             log_likelihood,
             mode,
             weights: Vec::new(),
-            mean_residual: at_mode.mean_residual,
+            mean_residual: at_mode.mean.residual,
             variance: 0.0,
         };
         let mut mixture = Vec::new();
         let mut variances = Vec::new();
-        let mut addition = Matrix::zeros();
+        let mut addition = SMatrix::<f64, N, N>::zeros();
         for (index, own, posterior) in options {
             let Posterior {
                 restricted_likelihood,
@@ -141,7 +156,7 @@ impl Averager {
             let weight = (restricted_likelihood - total).exp();
             if weight > NEGLIGIBLE {
                 addition += weight * (covariance + step * step.transpose() - self.at_modes);
-                let from_parameters = own.mean_slopes.dot(&(covariance * own.mean_slopes));
+                let from_parameters = own.mean.slopes.dot(&(covariance * own.mean.slopes));
                 variances.push((own.total_weight.recip() + from_parameters, weight));
                 group.weights.push((index, weight));
                 mixture.push(Weighted {
@@ -153,11 +168,11 @@ impl Averager {
         }
         group.variance = trimmed_mean(variances);
         self.fit.groups.push(group);
-        self.widen(addition, mixture);
+        self.widen(addition.fixed_resize(0.0), &mixture);
         Ok(at_mode.likelihood)
     }
 
-    fn widen(&mut self, addition: Matrix, mixture: Vec<Weighted>) {
+    fn widen(&mut self, addition: Matrix, mixture: &[Weighted<N>]) {
         // A group that would narrow the intervals is ignored, which keeps the sum a covariance.
         if addition.trace() <= 0.0 {
             return;
@@ -166,7 +181,7 @@ impl Averager {
         if addition.trace() > self.largest_addition.trace() {
             self.fit.widening += self.largest_addition;
             self.largest_addition = addition;
-            self.fit.mixture = mixture;
+            self.fit.mixture = mixture.iter().map(Weighted::padded).collect();
         } else {
             self.fit.widening += addition;
         }
@@ -230,7 +245,7 @@ impl Fit {
 
     /// One parameter, with its 95% interval.
     pub fn estimate(&self, slot: usize) -> Estimate {
-        let component = |part: &Weighted| Component {
+        let component = |part: &Weighted<PARAMETERS>| Component {
             weight: part.weight,
             mean: part.step[slot],
             deviation: (part.covariance[(slot, slot)] + self.widening[(slot, slot)].max(0.0))

@@ -8,7 +8,7 @@
 
 use super::averaging::{Averager, Fit};
 use super::likelihood::{GroupSums, Quadratic};
-use super::{Problem, State};
+use super::{PARAMETERS, Problem, State};
 use crate::stats::SolveError;
 
 const MOST_ROUNDS: usize = 6;
@@ -19,15 +19,28 @@ const TOLERANCE: f64 = 1e-10;
 impl Problem<'_> {
     /// Fits from `start`, which must be near. `states` lists, for each group, those that it may be in.
     pub fn fit(&self, start: &[f64], states: &[&[State]]) -> Result<Fit, SolveError> {
+        // Most of the time goes into small matrices, so they are no larger than they must be.
+        match start.len() {
+            ..=1 => self.fit_within::<1>(start, states),
+            2 => self.fit_within::<2>(start, states),
+            _ => self.fit_within::<PARAMETERS>(start, states),
+        }
+    }
+
+    fn fit_within<const N: usize>(
+        &self,
+        start: &[f64],
+        states: &[&[State]],
+    ) -> Result<Fit, SolveError> {
         // With no parameters the groups are independent, and a sweep from any states finds the modes.
         let mut chosen: Vec<State> = match start {
             [] => states.iter().map(|states| states[0]).collect(),
-            _ => self.likeliest_at(start, states),
+            _ => self.likeliest_at::<N>(start, states),
         };
         let mut parameters = self.solve(&self.weights(&chosen), start, TOLERANCE)?;
         let mut rounds = 0;
         loop {
-            let fit = self.sweep(&parameters, states, &chosen)?;
+            let fit = self.sweep::<N>(&parameters, states, &chosen)?;
             let modes = fit.modes(states);
             rounds += 1;
             if start.is_empty() || modes == chosen || rounds == MOST_ROUNDS {
@@ -43,8 +56,8 @@ impl Problem<'_> {
     }
 
     /// Each group's likeliest state if the parameters were known.
-    fn likeliest_at(&self, parameters: &[f64], states: &[&[State]]) -> Vec<State> {
-        let likeliest = |(sums, states): (&GroupSums, &&[State])| {
+    fn likeliest_at<const N: usize>(&self, parameters: &[f64], states: &[&[State]]) -> Vec<State> {
+        let likeliest = |(sums, states): (&GroupSums<N>, &&[State])| {
             let rated = states
                 .iter()
                 .map(|state| (state, sums.in_state(state).likelihood.here()));
@@ -82,15 +95,15 @@ impl Problem<'_> {
     }
 
     /// Weighs each group's states, given the new modes of the groups before it and the old ones after.
-    fn sweep(
+    fn sweep<const N: usize>(
         &self,
         parameters: &[f64],
         states: &[&[State]],
         chosen: &[State],
     ) -> Result<Fit, SolveError> {
-        let sums = self.group_sums(parameters);
+        let sums = self.group_sums::<N>(parameters);
         // Taking a group out of the total instead would lose the digits of the less precise ones.
-        let mut from_here_on = vec![Quadratic::default(); self.groups + 1];
+        let mut from_here_on = vec![Quadratic::flat(); self.groups + 1];
         for group in (0..self.groups).rev() {
             from_here_on[group] =
                 from_here_on[group + 1] + sums[group].in_state(&chosen[group]).likelihood;
@@ -100,7 +113,7 @@ impl Problem<'_> {
             &from_here_on[0],
             parameters.is_empty() || self.groups > MANY_GROUPS,
         )?;
-        let mut before = Quadratic::default();
+        let mut before = Quadratic::flat();
         for (group, sums) in sums.iter().enumerate() {
             let mode = averager.add_group(sums, states[group], before + from_here_on[group + 1])?;
             before = before + mode;

@@ -60,7 +60,7 @@ fn one_state_with_no_offset_is_ordinary_least_squares() {
 #[test]
 fn the_offset_integrates_out_to_a_normal_density() {
     let points = [(0, 0.0, 3.0)];
-    let sums = with_line(&points, |problem| problem.group_sums(&[1.0]));
+    let sums = with_line(&points, |problem| problem.group_sums::<1>(&[1.0]));
     let variance: f64 = 100.0001;
     let density = (-4.5 / variance).exp() / (std::f64::consts::TAU * variance).sqrt();
     assert_near(
