@@ -73,6 +73,20 @@ mod command {
         bencher.bench(|| folder.ok(line));
     }
 
+    #[divan::bench(args = ["", "1 + gain * log(level)", "1 + a * (level - 1)^b / (c + level)", "a + b * level^c + d * exp(-f * level) + g * pool"], sample_count = 15)]
+    fn fit_200_rows_with_a_formula(bencher: Bencher, formula: &str) {
+        let flag = if formula.is_empty() {
+            String::new()
+        } else {
+            format!("--model \"own: {formula}\"")
+        };
+        time(
+            bencher,
+            &Folder::with_rows(&stopwatch_rows(200)),
+            &format!("fit {flag}"),
+        );
+    }
+
     #[divan::bench(args = ["tame rex 150", "creatures"], sample_count = 9)]
     fn with_20_000_imported_creatures(bencher: Bencher, line: &str) {
         let species = (0..20_000).map(|number| {

@@ -136,7 +136,7 @@ pub enum Command {
         game: Option<Game>,
     },
     /// The adopted formulas for another calculator, or your rows to share
-    #[command(after_help = examples!("export python", "export csv --game ase"))]
+    #[command(after_help = examples!("export python", "export measurements", "export csv --game ase"))]
     Export(ExportArgs),
     /// A completion script for your shell
     #[command(after_help = examples!("completions powershell"))]

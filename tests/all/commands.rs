@@ -26,7 +26,9 @@ fn a_fit_writes_the_same_report_wherever_it_runs() {
         first.read("reports/index.html"),
         &[
             "<svg",
-            "Predicted against observed",
+            "Drain and hunger, per second",
+            "The published calculator on the bundled rows",
+            "href=\"#accuracy\"",
             "href=\"https://github.com/cadon/ARKStatsExtractor/issues/7\"",
         ],
     );

@@ -21,10 +21,18 @@ fn off_start<X: Predictor>(formula: &'static Formula) -> Curve<X> {
 
 /// `print` turns a call of each exported function into a statement that prints its result.
 fn assert_matches_the_core(format: ExportFormat, interpreter: &str, print: fn(&str) -> String) {
-    for model in 0..Size::formulas().len().max(Intake::formulas().len()) {
+    let own = |text| Formula::own("own", text).unwrap();
+    let torpors = Size::formulas().iter().chain([own(
+        "1/2 + end * sqrt(level - 1)^3 / (abs(-pool) - -lambda) + min(sin(level), log10(pool))",
+    )]);
+    let shares = Intake::formulas()
+        .iter()
+        .chain([own("max(cos(x), e^-(count * x)) / (1 + atan(x))")]);
+    let (torpors, shares): (Vec<_>, Vec<_>) = (torpors.collect(), shares.collect());
+    for model in 0..torpors.len().max(shares.len()) {
         let mut constants = Constants::published();
-        let torpor = off_start(&Size::formulas()[model % Size::formulas().len()]);
-        let effectiveness = off_start(&Intake::formulas()[model % Intake::formulas().len()]);
+        let torpor = off_start(torpors[model % torpors.len()]);
+        let effectiveness = off_start(shares[model % shares.len()]);
         (
             constants.asa.torpor.curve,
             constants.asa.effectiveness.curve,

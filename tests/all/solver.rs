@@ -3,6 +3,7 @@
 use std::{f64::consts::PI, fs};
 
 use nalgebra::Complex;
+use tamefit::model::OwnModel;
 use tamefit::stats::{Observation, SolveError, Statistics, fit_curve};
 
 use crate::support::{assert_near, shared};
@@ -108,31 +109,35 @@ fn nist_model(name: &str, b: &[C], xs: &[f64]) -> C {
     }
 }
 
-#[test]
-#[ignore = "needs the reference data"]
-fn shared_nist_problems_reach_four_digits() {
-    const STEP: f64 = 1e-60;
-    let (mut cases, mut missed) = (0, Vec::new());
-    for path in fs::read_dir(shared("nist"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        let (name, text) = (
-            path.file_stem().unwrap().to_str().unwrap(),
-            fs::read_to_string(&path).unwrap(),
-        );
+/// One of NIST's problems.
+struct Certified {
+    name: String,
+    /// For each parameter: two starts, the certified value and its standard deviation.
+    table: Vec<Vec<f64>>,
+    data: Vec<Observation<Vec<f64>>>,
+}
+
+impl Certified {
+    fn all() -> Vec<Self> {
+        let paths = fs::read_dir(shared("nist"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        paths
+            .map(|path| {
+                Self::read(
+                    path.file_stem().unwrap().to_str().unwrap(),
+                    &fs::read_to_string(&path).unwrap(),
+                )
+            })
+            .collect()
+    }
+
+    fn read(name: &str, text: &str) -> Self {
         let numbers = |line: &str| {
             line.split_whitespace()
                 .filter_map(|word| word.parse().ok())
                 .collect::<Vec<f64>>()
         };
-        // Two starts, the certified value and its standard deviation.
-        let table: Vec<_> = text
-            .lines()
-            .skip(40)
-            .map(numbers)
-            .take_while(|row| row.len() == 4)
-            .collect();
         let observation = |row: Vec<f64>| Observation {
             y: if name == "Nelson" {
                 row[0].ln()
@@ -142,15 +147,50 @@ fn shared_nist_problems_reach_four_digits() {
             x: row[1..].to_vec(),
             weight: 1.0,
         };
-        let data: Vec<_> = text
-            .lines()
-            .skip(60)
-            .map(numbers)
-            .filter(|row| !row.is_empty())
-            .map(observation)
-            .collect();
+        Self {
+            name: name.to_owned(),
+            table: text
+                .lines()
+                .skip(40)
+                .map(numbers)
+                .take_while(|row| row.len() == 4)
+                .collect(),
+            data: text
+                .lines()
+                .skip(60)
+                .map(numbers)
+                .filter(|row| !row.is_empty())
+                .map(observation)
+                .collect(),
+        }
+    }
+
+    /// Solves it from both starts, to four digits in each parameter and its standard error.
+    fn assert_solved(&self, model: impl Fn(&Vec<f64>, &[f64], &mut [f64]) -> f64 + Copy) {
+        // Lanczos1's residuals are at the limit of double precision, which leaves its errors two or three digits.
+        let error_tolerance = if self.name == "Lanczos1" { 1e-2 } else { 1e-4 };
+        for start in [0, 1] {
+            println!("{} from start {}", self.name, start + 1);
+            let start: Vec<f64> = self.table.iter().map(|row| row[start]).collect();
+            let solution = fit_curve(&self.data, &start, model).unwrap();
+            let errors = Statistics::of(&solution).unwrap().standard_errors;
+            for (slot, row) in self.table.iter().enumerate() {
+                assert_near(solution.parameters[slot] / row[2], 1.0, 1e-4);
+                assert_near(errors[slot] / row[3], 1.0, error_tolerance);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn shared_nist_problems_reach_four_digits() {
+    const STEP: f64 = 1e-60;
+    let problems = Certified::all();
+    assert_eq!(problems.len(), 27);
+    for problem in &problems {
         // A step along the imaginary axis gives derivatives that are exact to rounding.
-        let model = |x: &Vec<f64>, parameters: &[f64], gradient: &mut [f64]| {
+        problem.assert_solved(|x, parameters, gradient| {
             let stepped = |moved| {
                 parameters
                     .iter()
@@ -159,46 +199,47 @@ fn shared_nist_problems_reach_four_digits() {
                     .collect::<Vec<_>>()
             };
             (0..parameters.len())
-                .for_each(|at| gradient[at] = nist_model(name, &stepped(at), x).im / STEP);
-            nist_model(name, &stepped(usize::MAX), x).re
-        };
-        for start in [0, 1] {
-            cases += 1;
-            let solution = fit_curve(
-                &data,
-                &table.iter().map(|row| row[start]).collect::<Vec<_>>(),
-                model,
-            )
-            .ok();
-            let certified = |found: &[f64]| {
-                found
-                    .iter()
-                    .zip(&table)
-                    .all(|(found, row)| (found / row[2] - 1.0).abs() < 1e-4)
-            };
-            let Some(solution) = solution.filter(|solution| certified(&solution.parameters)) else {
-                missed.push(format!("{name} from start {}", start + 1));
-                continue;
-            };
-            // Lanczos1's residuals are at the limit of double precision, which leaves its errors two or three digits.
-            let tolerance = if name == "Lanczos1" { 1e-2 } else { 1e-4 };
-            for (error, row) in Statistics::of(&solution)
-                .unwrap()
-                .standard_errors
-                .iter()
-                .zip(&table)
-            {
-                assert!(
-                    (error / row[3] - 1.0).abs() < tolerance,
-                    "{name}: standard error {error}, certified {}",
-                    row[3]
-                );
-            }
-        }
+                .for_each(|at| gradient[at] = nist_model(&problem.name, &stepped(at), x).im / STEP);
+            nist_model(&problem.name, &stepped(usize::MAX), x).re
+        });
     }
-    println!(
-        "{} of {cases} cases; missed: {missed:?}",
-        cases - missed.len()
-    );
-    assert!(cases == 54 && missed.is_empty());
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn shared_nist_problems_typed_as_text_reach_four_digits() {
+    let mut problems = Certified::all();
+    problems.retain(|problem| problem.table.len() <= 6 && problem.name != "Nelson");
+    assert_eq!(problems.len(), 20);
+    for mut problem in problems {
+        let text = match problem.name.as_str() {
+            "Bennett5" => "b1 * (b2 + x)^(-1 / b3)",
+            "BoxBOD" | "Misra1a" => "b1 * (1 - exp(-b2 * x))",
+            "Chwirut1" | "Chwirut2" => "exp(-b1 * x) / (b2 + b3 * x)",
+            "DanWood" => "b1 * x**b2",
+            "Eckerle4" => "(b1 / b2) * exp(-0.5 * ((x - b3) / b2)^2)",
+            "Kirby2" => "(b1 + b2 * x + b3 * x^2) / (1 + b4 * x + b5 * x^2)",
+            "Lanczos1" | "Lanczos2" | "Lanczos3" => {
+                "b1 * exp(-b2 * x) + b3 * exp(-b4 * x) + b5 * exp(-b6 * x)"
+            }
+            "MGH09" => "b1 * (x^2 + x * b2) / (x^2 + x * b3 + b4)",
+            "MGH10" => "b1 * exp(b2 / (x + b3))",
+            "MGH17" => "b1 + b2 * exp(-x * b4) + b3 * exp(-x * b5)",
+            "Misra1b" => "b1 * (1 - (1 + b2 * x / 2)^-2)",
+            "Misra1c" => "b1 * (1 - (1 + 2 * b2 * x)^-.5)",
+            "Misra1d" => "b1 * b2 * x * (1 + b2 * x)^-1",
+            "Rat42" => "b1 / (1 + exp(b2 - b3 * x))",
+            "Rat43" => "b1 / (1 + exp(b2 - b3 * x))^(1 / b4)",
+            "Roszman1" => "b1 - b2 * x - atan(b3 / (x - b4)) / pi",
+            other => panic!("{other} has no text"),
+        };
+        let model: OwnModel = format!("nist: {text}").parse().unwrap();
+        let expression = &model.formula.expression;
+        let certified_row =
+            |name: &String| problem.table[name[1..].parse::<usize>().unwrap() - 1].clone();
+        problem.table = expression.parameters.iter().map(certified_row).collect();
+        problem.assert_solved(|x, parameters, gradient| {
+            expression.with_slopes(x, parameters, gradient)
+        });
+    }
 }

@@ -87,17 +87,17 @@ impl<Q: Measured> Suspect<'_, '_, Q> {
         if self.look_tamed(group.kept.iter(), group.offset) {
             return Some(Cause::TamedLevels);
         }
-        let value = self.true_rate();
+        let other_rate = Q::other_rate(&self.rows, self.constants);
+        let (rate, value) = other_rate.map_or_else(
+            || (Q::RATE, self.true_rate()),
+            |(rate, value)| (rate, Some(value)),
+        );
         if group.runs() < FEWEST_WITNESSES {
             let place = self.place(group.kept.first()?);
-            return Some(Cause::OneReading {
-                place,
-                rate: Q::RATE,
-                value,
-            });
+            return Some(Cause::OneReading { place, rate, value });
         }
         // A taming speed that gives each row exactly is sure, however the odds scatter.
-        let is_exact = Q::QUANTITY == Quantity::Effectiveness && value.is_some();
+        let is_exact = rate == ServerRate::TamingSpeed && value.is_some();
         Some(match group.status {
             _ if group.certainty < SURE_ENOUGH && !is_exact => Cause::TooFewToTell,
             Status::Laggy => Cause::Lag,
@@ -106,7 +106,7 @@ impl<Q: Measured> Suspect<'_, '_, Q> {
             },
             _ if group.trust == Trust::Checked => Cause::OffThoughChecked,
             _ => value.map_or(Cause::OffByNoRate, |value| Cause::UnnotedRate {
-                rate: Q::RATE,
+                rate,
                 value,
             }),
         })

@@ -163,7 +163,7 @@ impl Curved for Effectiveness {
 
     fn plot_span(readings: Option<(f64, f64)>) -> (f64, f64) {
         let (lowest, highest) = readings.unwrap_or((0.002, 0.5));
-        (lowest / 2.0, highest * 2.0)
+        (lowest.min(highest / 100.0), highest * 1.1)
     }
 }
 

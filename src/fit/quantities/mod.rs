@@ -107,6 +107,11 @@ pub(super) trait Measured: Sized + 'static {
         let stated = median(rows.iter().map(|row| Self::stated_rate(&row.reading)))?;
         Some(stated * offset.exp())
     }
+
+    /// Another rate, with the value at which it gives these rows outright, if there is one.
+    fn other_rate(_: &[&Row<Self::Reading>], _: &Constants) -> Option<(ServerRate, f64)> {
+        None
+    }
 }
 
 /// A quantity with rival formulas.

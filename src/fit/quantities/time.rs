@@ -3,8 +3,9 @@
 //! It is fitted as the logarithm of predicted ÷ observed time, so that lag lowers it as it does a drain.
 
 use super::{Measured, Point, Quantity, Steady, Subject};
+use crate::calculator::Present;
 use crate::fit::noise::{NoiseModel, TIMED};
-use crate::game::{Method, Rules};
+use crate::game::{Method, Multiplier, Rates, Rules};
 use crate::measurement::{Feeding, Measurements, Origin, Row, Rows, hash::mix};
 use crate::model::{Constants, FigureKind, ServerRate};
 
@@ -78,6 +79,36 @@ impl Measured for Time {
 
     fn stated_rate(feeding: &Feeding) -> f64 {
         feeding.rates.food_drain.get()
+    }
+
+    /// Where nobody counted the items, the time follows the taming speed too, in whole items.
+    fn other_rate(rows: &[&Row<Feeding>], constants: &Constants) -> Option<(ServerRate, f64)> {
+        let gives_time = |row: &Row<Feeding>, speed: f64| {
+            let mut calculator = row.calculator(constants);
+            calculator.rates.taming_speed = Multiplier::ONE.times(speed);
+            let Feeding {
+                level,
+                method,
+                seconds,
+                ..
+            } = row.reading;
+            let plan = calculator.plan(
+                row.creature,
+                level,
+                &row.meal(&calculator),
+                method,
+                Present::default(),
+            );
+            plan.seconds.zip(seconds).is_some_and(|(predicted, timed)| {
+                (predicted - timed).abs() < 3.0 * CLOCK_ERROR_SECONDS
+            })
+        };
+        let is_uncounted = !rows.is_empty() && rows.iter().all(|row| row.reading.count().is_none());
+        let mut speeds = Rates::USUAL_SPEEDS.into_iter().filter(|_| is_uncounted);
+        let speed = speeds.find(|&speed| rows.iter().all(|row| gives_time(row, speed)))?;
+        rows.iter()
+            .all(|row| row.reading.rates.taming_speed.get() != speed)
+            .then_some((ServerRate::TamingSpeed, speed))
     }
 
     fn factor(offset: f64) -> f64 {

@@ -320,7 +320,7 @@ impl<'t> Table<'t> {
     }
 }
 
-/// Whether a line that isn't a whole header is still meant as one: it names creatures or torpor, and figures follow.
+/// Whether a line that isn't a whole header is still meant as one: it names creatures or torpor, and no mere prose follows.
 fn is_about_creatures(line: &StringRecord, below: &str) -> bool {
     let tells = |cell: &str| {
         use Column::*;
@@ -340,7 +340,8 @@ fn is_about_creatures(line: &StringRecord, below: &str) -> bool {
                 .contains(&column)
             })
     };
-    line.iter().any(tells) && below.contains(|letter: char| letter.is_ascii_digit())
+    line.iter().any(tells)
+        && (below.trim().is_empty() || below.contains(|letter: char| letter.is_ascii_digit()))
 }
 
 /// The start of each early line, with each separator that the line holds.
