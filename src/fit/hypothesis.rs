@@ -241,12 +241,22 @@ impl Regression {
         candidate: &Candidate<Q::X>,
         work: impl FnOnce(&Problem) -> R,
     ) -> R {
+        // Many sources read the same few points.
+        let mut distinct = self.points.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let places: Vec<usize> = self
+            .points
+            .iter()
+            .map(|point| distinct.partition_point(|other| other < point))
+            .collect();
         let predict = |varied: &[f64]| {
-            self.points
+            let at = candidate.at::<Q>(varied);
+            let tangents: Vec<Tangent> = distinct
                 .iter()
-                .copied()
-                .map(candidate.at_points(layout, varied))
-                .collect()
+                .map(|&point| at(&layout.point(point).x))
+                .collect();
+            places.iter().map(|&place| tangents[place]).collect()
         };
         work(&Problem {
             data: &self.data,

@@ -60,14 +60,21 @@ impl Dual {
     }
 
     /// `base` to the power `exponent`.
+    #[inline]
     pub fn pow(base: Self, exponent: Self) -> Self {
-        let value = base.value.powf(exponent.value);
-        let (by_base, by_exponent) = if base.value == 0.0 {
-            (exponent.value * 0_f64.powf(exponent.value - 1.0), 0.0)
+        let (b, e) = (base.value, exponent.value);
+        let log = b.ln();
+        // The logarithm is needed anyway, and saves most of a general power's time.
+        let value = if b > 0.0 && e != f64::from(e as i32) {
+            (e * log).exp()
         } else {
-            (exponent.value * value / base.value, value * base.value.ln())
+            b.powf(e)
         };
-        base.through(value, by_base) + exponent.through(0.0, by_exponent)
+        if b > 0.0 {
+            return base.combine(exponent, value, (e * value / b, value * log));
+        }
+        base.through(value, e * b.powf(e - 1.0))
+            + exponent.through(0.0, if b == 0.0 { 0.0 } else { log })
     }
 }
 

@@ -76,8 +76,11 @@ pub fn fit_curve<X>(
     start: &[f64],
     model: impl Fn(&X, &[f64], &mut [f64]) -> f64,
 ) -> Result<Solution, SolveError> {
-    const TOLERANCE: f64 = 1e-15;
-    minimise(start, TOLERANCE, &|parameters| {
+    const FROM_ANYWHERE: Effort = Effort {
+        tolerance: 1e-15,
+        patience: 300,
+    };
+    minimise(start, FROM_ANYWHERE, &|parameters| {
         linearised(observations, parameters, &model)
     })
 }
@@ -110,22 +113,32 @@ pub(super) fn improve(start: &[f64], linearise: &dyn Fn(&[f64]) -> Linearised) -
         .to_vec()
 }
 
-/// Searches from `start` until a step changes the sum of squares or the parameters by less than `tolerance`.
+/// How long a search goes on.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// It ends when a step changes the sum of squares or the parameters by less than this,
+    pub tolerance: f64,
+    /// and fails after so many steps for each parameter.
+    pub patience: usize,
+}
+
+/// Searches from `start`.
 pub(super) fn minimise(
     start: &[f64],
-    tolerance: f64,
+    effort: Effort,
     linearise: &dyn Fn(&[f64]) -> Linearised,
 ) -> Result<Solution, SolveError> {
-    levenberg_marquardt(start, tolerance, linearise).or_else(|error| {
+    levenberg_marquardt(start, effort, linearise).or_else(|error| {
         let cost = |parameters: &[f64]| linearise(parameters).0.norm_squared();
-        let better_start = super::nelder_mead::search(start, &cost).ok_or(error)?;
-        levenberg_marquardt(&better_start, tolerance, linearise)
+        let better_start =
+            super::nelder_mead::search(start, effort.patience * 4 / 3, &cost).ok_or(error)?;
+        levenberg_marquardt(&better_start, effort, linearise)
     })
 }
 
 fn levenberg_marquardt(
     start: &[f64],
-    tolerance: f64,
+    effort: Effort,
     linearise: &dyn Fn(&[f64]) -> Linearised,
 ) -> Result<Solution, SolveError> {
     let mut search = Search::new(start, linearise);
@@ -134,9 +147,9 @@ fn levenberg_marquardt(
     }
     if !start.is_empty() {
         let solver = LevenbergMarquardt::new()
-            .with_ftol(tolerance)
-            .with_xtol(tolerance)
-            .with_patience(300);
+            .with_ftol(effort.tolerance)
+            .with_xtol(effort.tolerance)
+            .with_patience(effort.patience);
         let (finished, report) = solver.minimize(search);
         let at_precision = matches!(
             report.termination,

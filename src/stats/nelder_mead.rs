@@ -7,8 +7,6 @@ use argmin::core::{CostFunction, Error, Executor};
 use argmin::solver::neldermead::NelderMead;
 use nalgebra::DVector;
 
-const MOST_STEPS: u64 = 400;
-
 struct Cost<'a>(&'a dyn Fn(&[f64]) -> f64);
 
 impl CostFunction for Cost<'_> {
@@ -22,7 +20,11 @@ impl CostFunction for Cost<'_> {
 }
 
 /// A point with a clearly lower cost than `start`, if Nelder-Mead finds one.
-pub(super) fn search(start: &[f64], cost: &dyn Fn(&[f64]) -> f64) -> Option<Vec<f64>> {
+pub(super) fn search(
+    start: &[f64],
+    most_steps: usize,
+    cost: &dyn Fn(&[f64]) -> f64,
+) -> Option<Vec<f64>> {
     if start.is_empty() {
         return None;
     }
@@ -39,7 +41,7 @@ pub(super) fn search(start: &[f64], cost: &dyn Fn(&[f64]) -> f64) -> Option<Vec<
     };
     let simplex = (0..=start.len()).map(corner).collect();
     let state = Executor::new(cost, NelderMead::new(simplex))
-        .configure(|state| state.max_iters(MOST_STEPS))
+        .configure(|state| state.max_iters(most_steps as u64))
         .run()
         .ok()?
         .state;
@@ -56,12 +58,12 @@ mod tests {
     #[test]
     fn rosenbrocks_valley_is_followed_to_its_end() {
         let cost = |p: &[f64]| 100.0 * (p[1] - p[0] * p[0]).powi(2) + (1.0 - p[0]).powi(2);
-        let found = search(&[-1.2, 1.0], &cost).unwrap();
+        let found = search(&[-1.2, 1.0], 400, &cost).unwrap();
         assert!(
             found
                 .iter()
                 .all(|coordinate| (coordinate - 1.0).abs() < 1e-4)
         );
-        assert_eq!(search(&[1.0, 1.0], &cost), None);
+        assert_eq!(search(&[1.0, 1.0], 400, &cost), None);
     }
 }

@@ -38,7 +38,6 @@ enum Node {
     Variable(usize),
     /// By its place among the parameters.
     Parameter(usize),
-    Negated(Box<Node>),
     Applied(Function, Box<Node>),
     Combined(Operator, Box<[Node; 2]>),
 }
@@ -46,6 +45,8 @@ enum Node {
 #[derive(Debug, Clone, Copy, PartialEq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 enum Function {
+    #[strum(serialize = "-")]
+    Negate,
     Exp,
     Log,
     Sqrt,
@@ -107,30 +108,30 @@ impl Node {
         match self {
             Self::Number(_) | Self::Parameter(_) => false,
             Self::Variable(place) => *place == variable,
-            Self::Negated(inner) | Self::Applied(_, inner) => inner.uses(variable),
+            Self::Applied(_, inner) => inner.uses(variable),
             Self::Combined(_, operands) => operands.iter().any(|operand| operand.uses(variable)),
         }
     }
 
+    /// Most nodes are leaves, which cost no call.
+    #[inline(always)]
     fn evaluate(&self, variables: &[Dual], parameters: &[Dual; MAX_PARAMETERS]) -> Dual {
-        let of = |node: &Self| node.evaluate(variables, parameters);
         match self {
             Self::Number(number) => Dual::from(*number),
             Self::Variable(place) => variables[*place],
             Self::Parameter(place) => parameters[*place],
-            Self::Negated(inner) => 0.0 - of(inner),
-            Self::Applied(function, inner) => function.apply(of(inner)),
-            Self::Combined(operator, operands) => {
-                operator.apply(of(&operands[0]), of(&operands[1]))
-            }
+            Self::Applied(function, inner) => function.apply(inner, variables, parameters),
+            Self::Combined(operator, operands) => operator.apply(operands, variables, parameters),
         }
     }
 }
 
 impl Function {
-    fn apply(self, inner: Dual) -> Dual {
+    fn apply(self, inner: &Node, variables: &[Dual], parameters: &[Dual; MAX_PARAMETERS]) -> Dual {
+        let inner = inner.evaluate(variables, parameters);
         let x = inner.value;
         match self {
+            Self::Negate => 0.0 - inner,
             Self::Exp => inner.exp(),
             Self::Log => inner.ln(),
             Self::Sqrt => inner.through(x.sqrt(), 0.5 / x.sqrt()),
@@ -143,8 +144,14 @@ impl Function {
 }
 
 impl Operator {
-    #[inline]
-    fn apply(self, left: Dual, right: Dual) -> Dual {
+    fn apply(
+        self,
+        [left, right]: &[Node; 2],
+        variables: &[Dual],
+        parameters: &[Dual; MAX_PARAMETERS],
+    ) -> Dual {
+        let left = left.evaluate(variables, parameters);
+        let right = right.evaluate(variables, parameters);
         match self {
             Self::Add => left + right,
             Self::Subtract => left - right,

@@ -117,7 +117,9 @@ fn combined(operator: Operator, left: Node, right: Node) -> Node {
 
 fn sum<'i>(input: &mut Input<'i>) -> ModalResult<Node> {
     let sign = alt((
-        one_of(['-', '−']).value(Prefix(3, |_, inner| Ok(Node::Negated(Box::new(inner))))),
+        one_of(['-', '−']).value(Prefix(3, |_, inner| {
+            Ok(Node::Applied(Function::Negate, Box::new(inner)))
+        })),
         '+'.value(Prefix(3, |_, inner| Ok(inner))),
     ));
     let operator = alt((

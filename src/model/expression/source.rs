@@ -1,6 +1,6 @@
 //! A formula as source code in another language.
 
-use super::{Expression, Node, Operator};
+use super::{Expression, Function, Node, Operator};
 
 /// A language that formulas can be written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Writer<'_> {
             Node::Number(number) => (number.to_string(), Binding::Atom),
             Node::Variable(place) => (self.variables[*place].to_owned(), Binding::Atom),
             Node::Parameter(place) => (self.parameters[*place].clone(), Binding::Atom),
-            Node::Negated(inner) => (
+            Node::Applied(Function::Negate, inner) => (
                 format!("-{}", self.within(inner, Binding::Atom)),
                 Binding::Negation,
             ),

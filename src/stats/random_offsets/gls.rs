@@ -14,7 +14,10 @@ use nalgebra::{DMatrix, DVector};
 
 use super::{OffsetPrior, Problem, State, Tangent, Vector};
 use crate::stats::SolveError;
-use crate::stats::least_squares::{Linearised, minimise};
+use crate::stats::least_squares::{Effort, Linearised, minimise};
+
+/// Starts are near, so a long search is one along a valley that the data don't close.
+const PATIENCE: usize = 24;
 
 /// How much each datum counts, and how free each offset is.
 #[derive(Debug, Clone)]
@@ -53,7 +56,15 @@ impl Problem<'_> {
             return Ok(Vec::new());
         }
         let linearise = |parameters: &[f64]| self.linearise(weights, parameters);
-        Ok(minimise(start, tolerance, &linearise)?.parameters)
+        Ok(minimise(
+            start,
+            Effort {
+                tolerance,
+                patience: PATIENCE,
+            },
+            &linearise,
+        )?
+        .parameters)
     }
 
     /// The best offsets, given the predictions.
