@@ -50,7 +50,8 @@ pub(crate) fn tables_in(folder: &Path) -> Result<Listing> {
             Ok(entry) => entry,
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                if error.loop_ancestor().is_none() && !(path.is_symlink() && !path.exists()) {
+                let leads_nowhere = path.is_symlink() && !path.exists();
+                if error.loop_ancestor().is_none() && !leads_nowhere {
                     return Err(Error::io("read", path.display(), &error.into()));
                 }
                 listing.broken_links.push(path);

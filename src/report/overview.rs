@@ -10,7 +10,7 @@ use crate::present::document::{Document, Table};
 use crate::present::format::{capitalised, counted, duration, figures};
 
 /// At most so many changed figures are named.
-const MOST_NAMED: usize = 12;
+const MOST_NAMED: usize = 4;
 
 /// `before` is the constants that the fit replaces; without them, changes are from the published ones.
 pub fn fit_overview(

@@ -162,6 +162,7 @@ fn a_running_log_gives_laps_with_one_run_to_a_creature() {
             &[1.0],
         ),
         ("time,torpor\n0,900\n100,800\n200,950\n300,650", &[1.0, 3.0]),
+        ("time,torpor\n0,900\n50,n/a\n100,800", &[1.0]),
     ] {
         let (header, rows) = log.split_once('\n').unwrap();
         let rows = rows.replace('\n', "\n,,");
@@ -180,6 +181,27 @@ fn a_running_log_gives_laps_with_one_run_to_a_creature() {
             .refusal("check"),
         &["rows.csv:2: time \"19:00\" is ambiguous"],
     );
+}
+
+#[test]
+fn a_reading_that_is_in_no_lap_is_named() {
+    let warnings = |rows: &str| {
+        let log = format!("creature,level,time,torpor\n{rows}");
+        Folder::with_rows(&log).run("check").err
+    };
+    let lap = "Rex,1,100,800\nRex,1,200,700";
+    assert_eq!(warnings(lap), "");
+    for (rows, line) in [
+        (format!("Rexx,1,0,900\n{lap}"), 2),
+        (format!("Rex,1,500,900\n{lap}"), 2),
+        (format!("{lap}\nRex,1,20000,600"), 4),
+        (format!("{lap}\nSpino,1,0,600"), 4),
+    ] {
+        assert_says(
+            warnings(&rows),
+            &[&format!("rows.csv:{line}: no other reading")],
+        );
+    }
 }
 
 #[test]

@@ -210,7 +210,7 @@ pub(in crate::measurement) fn read_yes_or_no(column: Column, text: &str) -> Resu
 }
 
 #[inline]
-fn is_blank(cell: &str) -> bool {
+pub(super) fn is_blank(cell: &str) -> bool {
     matches!(cell, "" | "-" | "n/a" | "N/A" | "NA")
 }
 

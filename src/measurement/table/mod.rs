@@ -284,8 +284,8 @@ impl<'t> Table<'t> {
                 .and_then(|at| cells.get(at)?.trim().parse::<f64>().ok())
                 .is_some()
         };
-        !cells.as_slice().contains('\n')
-            && !(may_be_a_label && !rest.starts_with(' ') && has_level())
+        let labels_a_row = may_be_a_label && !rest.starts_with(' ') && has_level();
+        !cells.as_slice().contains('\n') && !labels_a_row
     }
 
     /// The decimal mark that the table's unambiguous numbers agree on.

@@ -33,17 +33,7 @@ impl Table<'_> {
                 .laps(log)
                 .map_err(|error| error.in_file(name.shown()))?;
             let mut all = reader.text(name, &laps.text)?;
-            all.warnings.extend(laps.rises.first().map(|line| {
-                let more = if laps.rises.len() > 1 {
-                    format!(", and at {} more", laps.rises.len() - 1)
-                } else {
-                    String::new()
-                };
-                format!(
-                    "{}:{line}: the reading doesn't fall here{more}, so no lap is taken across it",
-                    name.shown()
-                )
-            }));
+            all.warnings.extend(laps.warnings(&name.shown()));
             return Ok(all);
         }
         let mut all = Measurements::default();

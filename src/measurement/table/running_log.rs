@@ -8,7 +8,7 @@ use csv::StringRecord;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::cells::{about, explained};
+use super::cells::{about, explained, is_blank};
 use super::{Table, parse_date};
 use crate::error::{Error, ErrorKind, Problem, Result, quoted};
 use crate::game::names;
@@ -40,10 +40,37 @@ pub(in crate::measurement) struct RunningLog {
     pub in_minutes: bool,
 }
 
-/// The laps as a table, and the line of each reading that rose, and so began a new run.
 pub(super) struct Laps {
+    /// The laps as a table.
     pub text: String,
-    pub rises: Vec<u32>,
+    /// The line of each reading that rose, and so began a new run.
+    rises: Vec<u32>,
+    /// The line of each reading that is in no lap.
+    unpaired: Vec<u32>,
+}
+
+impl Laps {
+    pub fn warnings(&self, file: &str) -> impl Iterator<Item = String> {
+        let warning = |lines: &[u32], what: &str, outcome: &str| {
+            let (first, rest) = lines.split_first()?;
+            let more = match rest.len() {
+                0 => String::new(),
+                more => format!(", and at {more} more"),
+            };
+            Some(format!("{file}:{first}: {what} here{more}, so {outcome}"))
+        };
+        let rises = warning(
+            &self.rises,
+            "the reading doesn't fall",
+            "no lap is taken across it",
+        );
+        let unpaired = warning(
+            &self.unpaired,
+            "no other reading of this creature pairs with the one",
+            "it is left out; check its creature, level and time",
+        );
+        rises.into_iter().chain(unpaired)
+    }
 }
 
 struct Reading {
@@ -52,6 +79,8 @@ struct Reading {
     seconds: f64,
     day: Option<Date>,
     run: String,
+    line: u32,
+    ends_a_lap: bool,
 }
 
 struct Rewriter<'t> {
@@ -62,6 +91,7 @@ struct Rewriter<'t> {
     /// Each creature's last reading.
     last: FxHashMap<Vec<String>, Reading>,
     rises: Vec<u32>,
+    unpaired: Vec<u32>,
 }
 
 impl Table<'_> {
@@ -72,6 +102,7 @@ impl Table<'_> {
             subject: StringRecord::new(),
             last: FxHashMap::default(),
             rises: Vec::new(),
+            unpaired: Vec::new(),
         };
         rewriter.log.in_minutes |= self.shows_minutes(log);
         let mut writer = csv::WriterBuilder::new()
@@ -119,7 +150,17 @@ impl Table<'_> {
             return Err(Error { problems });
         }
         let bytes = writer.into_inner().expect("writing into memory can't fail");
+        let mut unpaired = rewriter.unpaired;
+        unpaired.extend(
+            rewriter
+                .last
+                .values()
+                .filter(|last| !last.ends_a_lap)
+                .map(|last| last.line),
+        );
+        unpaired.sort_unstable();
         Ok(Laps {
+            unpaired,
             text: String::from_utf8_lossy(&bytes).into_owned(),
             rises: rewriter.rises,
         })
@@ -172,7 +213,7 @@ impl Rewriter<'_> {
                 .map_or("", |place| cells[place].trim())
         };
         let (time, typed) = (cells[self.log.time].trim(), cells[self.log.reading].trim());
-        if typed.is_empty() {
+        if is_blank(typed) {
             return Ok(None);
         }
         let stat = if self.log.lap[0] == Column::TorporStart {
@@ -209,23 +250,24 @@ impl Rewriter<'_> {
             seconds,
             day,
             run,
+            line,
+            ends_a_lap: false,
         };
 
         let mut lap = None;
-        if let Some((last, elapsed)) = self
-            .last
-            .remove(&identity)
-            .and_then(|last| Some((elapsed(&last, &reading)?, last)))
-            .map(|(elapsed, last)| (last, elapsed))
-        {
-            if reading.value < last.value {
-                reading.run.clone_from(&last.run);
-                lap = Some(self.with_lap(
-                    &cells,
-                    [last.typed, typed.to_owned(), self.spelt(elapsed), last.run],
-                ));
-            } else {
-                self.rises.push(line);
+        if let Some(last) = self.last.remove(&identity) {
+            match elapsed(&last, &reading) {
+                Some(elapsed) if reading.value < last.value => {
+                    reading.run.clone_from(&last.run);
+                    reading.ends_a_lap = true;
+                    let figures = [last.typed, typed.to_owned(), self.spelt(elapsed), last.run];
+                    lap = Some(self.with_lap(&cells, figures));
+                }
+                Some(_) => self.rises.push(line),
+                None => {}
+            }
+            if !last.ends_a_lap && !reading.ends_a_lap {
+                self.unpaired.push(last.line);
             }
         }
         self.last.insert(identity, reading);
@@ -235,11 +277,11 @@ impl Rewriter<'_> {
     /// The row's cells, with what the row that named its creature says where it says nothing.
     fn continued(&mut self, record: &StringRecord) -> Vec<String> {
         let header = &self.table.header;
-        let is_blank = |place: usize| record.get(place).is_none_or(|cell| cell.trim().is_empty());
+        let is_empty = |place: usize| record.get(place).is_none_or(|cell| cell.trim().is_empty());
         let names_one = [Column::Creature, Column::Level]
             .iter()
             .filter_map(|&column| header.place(column))
-            .any(|place| !is_blank(place));
+            .any(|place| !is_empty(place));
         if names_one || self.subject.is_empty() {
             self.subject.clone_from(record);
         }
@@ -249,7 +291,7 @@ impl Rewriter<'_> {
             header.place(Column::Note),
         ];
         let cell = |place: usize| {
-            let is_continued = is_blank(place)
+            let is_continued = is_empty(place)
                 && !own_only.contains(&Some(place))
                 && !header
                     .predictions
