@@ -6,6 +6,18 @@ use crate::mods::mod_file;
 use crate::support::{Folder, assert_says, in_repository};
 
 #[test]
+fn residuals_are_drawn_by_date_once_rows_span_two_days() {
+    for (second_day, is_drawn) in [("2026-05-01", false), ("2026-06-01", true)] {
+        let folder = Folder::with_rows(&format!(
+            "game,creature,level,rate,date\nase,Rex,50,1.8,2026-05-01\nase,Rex,150,2.5,{second_day}"
+        ));
+        folder.ok("fit");
+        let plot = folder.read("reports/torpor.svg");
+        assert_eq!(plot.contains("ASE, residuals by date"), is_drawn);
+    }
+}
+
+#[test]
 fn a_fit_writes_the_same_report_wherever_it_runs() {
     let [first, second] = [Folder::started(), Folder::started()];
     first.ok("fit");
