@@ -33,7 +33,7 @@ impl Table<'_> {
                 .laps(log)
                 .map_err(|error| error.in_file(name.shown()))?;
             let mut all = reader.text(name, &laps.text)?;
-            all.warnings.extend(laps.warnings(&name.shown()));
+            all.warnings.extend(laps.warnings(name.shown()));
             return Ok(all);
         }
         let mut all = Measurements::default();
