@@ -252,6 +252,7 @@ fn a_reading_waits_out_a_fault_and_its_note_stays_text() {
 
     folder.ok("fit");
     browser.call("url", json!({"url": format!("{}report", server.address)}));
+    browser.click("#rows summary");
     browser.shows(NOTE);
     assert_eq!(
         browser.script("return document.querySelectorAll('script, img').length"),

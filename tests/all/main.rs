@@ -6,6 +6,7 @@
 mod browser;
 mod calculator;
 mod checking;
+mod combat;
 mod commands;
 mod corrections;
 mod currency;

@@ -106,6 +106,13 @@ impl<'b> Grid<'b> {
             .try_for_each(|row| self.set(row, column, &text))
     }
 
+    pub fn merge_regions(&mut self, regions: &[calamine::Dimensions]) -> Result<()> {
+        regions.iter().try_for_each(|region| {
+            let ((top, left), (bottom, _)) = (region.start, region.end);
+            self.merge(top..bottom.saturating_add(1), left)
+        })
+    }
+
     /// Empty columns are left out, and empty rows are empty lines.
     pub fn into_sheet(self) -> Result<Sheet> {
         let columns: BTreeSet<u32> = self.rows.values().flatten().map(|cell| cell.0).collect();

@@ -20,15 +20,8 @@ pub(super) fn sheets(path: &Path, budget: &Budget) -> Result<Vec<Sheet>> {
         for (row, column, cell) in cells.used_cells() {
             grid.set(top + row as u32, left + column as u32, &text(cell))?;
         }
-        for merged in workbook
-            .merge_cells_by_sheet_name(&sheet.name)
-            .map_err(unreadable)?
-        {
-            grid.merge(
-                merged.start.0..merged.end.0.saturating_add(1),
-                merged.start.1,
-            )?;
-        }
+        let regions = workbook.merge_cells_by_sheet_name(&sheet.name);
+        grid.merge_regions(&regions.map_err(unreadable)?)?;
         sheets.push(grid.into_sheet()?);
     }
     Ok(sheets)

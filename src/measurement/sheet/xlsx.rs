@@ -40,15 +40,8 @@ pub(super) fn sheets(path: &Path, archive: &mut Archive, budget: &Budget) -> Res
             mark_formulas_without_values(&mut workbook, &sheet.name, &mut grid)?;
         }
         if layout.has_merges {
-            for merged in workbook
-                .merge_cells_by_sheet_name(&sheet.name)
-                .map_err(unreadable)?
-            {
-                grid.merge(
-                    merged.start.0..merged.end.0.saturating_add(1),
-                    merged.start.1,
-                )?;
-            }
+            let regions = workbook.merge_cells_by_sheet_name(&sheet.name);
+            grid.merge_regions(&regions.map_err(unreadable)?)?;
         }
         sheets.push(grid.into_sheet()?);
     }
