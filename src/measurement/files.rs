@@ -134,6 +134,17 @@ pub(crate) fn write_whole(
         })
 }
 
+/// Six characters of jumbled case. One that a person might type, such as `backup` or `270104`, doesn't count.
+fn is_random_ending(ending: &str) -> bool {
+    ending.len() == 6
+        && ending.chars().all(|letter| letter.is_ascii_alphanumeric())
+        && ending.chars().any(|letter| letter.is_ascii_lowercase())
+        && ending
+            .chars()
+            .skip(1)
+            .any(|letter| letter.is_ascii_uppercase())
+}
+
 /// A run that was killed leaves its half-written copy of `target`, named like `.fit.json.a1B2c3`.
 fn remove_abandoned_copies(target: &Path) {
     const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
@@ -141,10 +152,7 @@ fn remove_abandoned_copies(target: &Path) {
         ".{}.",
         target.file_name().unwrap_or_default().to_string_lossy()
     );
-    let is_copy = |name: &str| {
-        name.strip_prefix(&start)
-            .is_some_and(|end| end.len() == 6 && end.chars().all(char::is_alphanumeric))
-    };
+    let is_copy = |name: &str| name.strip_prefix(&start).is_some_and(is_random_ending);
     let age = |entry: &fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
     let folder = Path::new(".").join(target.parent().unwrap_or(target));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

@@ -285,12 +285,17 @@ fn a_failure_around_the_work_is_told_as_it_is() {
     );
 
     let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(7200);
-    folder.write("reports/.fit.json.a1B2c3", "half");
-    std::fs::File::open(folder.path("reports/.fit.json.a1B2c3"))
-        .unwrap()
-        .set_modified(long_ago)
-        .unwrap();
+    let copy = |ending: &str| format!("reports/.fit.json.{ending}");
+    let users_own = ["backup", "Backup", "BACKUP", "270104", "old001"];
+    for ending in users_own.into_iter().chain(["a1B2c3"]) {
+        folder.write(&copy(ending), "half");
+        let file = std::fs::File::open(folder.path(&copy(ending))).unwrap();
+        file.set_modified(long_ago).unwrap();
+    }
     folder.ok("fit");
+    for ending in users_own {
+        assert_eq!(folder.read(&copy(ending)), "half");
+    }
     assert!(!folder.path("reports/.fit.json.a1B2c3").exists());
 
     folder.write("imported", "a file where a folder should be");
